@@ -1,0 +1,49 @@
+//! Global variables, aliases, ifuncs and functions.
+
+use super::{Arg, Attachment, AttrSet, Block, Const, Name, Signature, Symbol, Type, handle};
+
+handle!(Global);
+
+#[derive(Clone, Debug)]
+pub struct GlobalData {
+    pub name: Name,
+    pub address_space: u32,
+    /// Linkage, visibility and the like, as written.
+    pub qualifiers: Vec<Symbol>,
+    /// `unnamed_addr` or `local_unnamed_addr`.
+    pub unnamed_addr: Option<&'static str>,
+    pub properties: Vec<Property>,
+    pub attachments: Vec<Attachment>,
+    pub kind: GlobalKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum GlobalKind {
+    /// Named but not written out, which LLVM allows for intrinsics.
+    Undeclared,
+    Variable { ty: Type, constant: bool, externally_initialized: bool, initializer: Option<Const>, attrs: AttrSet },
+    Alias { ty: Type, target: Const },
+    IFunc { ty: Type, resolver: Const },
+    Function(Function),
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub signature: Signature,
+    pub args: Vec<Arg>,
+    /// In layout order. Empty for a declaration.
+    pub blocks: Vec<Block>,
+}
+
+/// A clause that follows the main part of a global.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Property {
+    /// A lone keyword, such as `no_sanitize_address`.
+    Flag(&'static str),
+    /// `section "…"` and the like.
+    Text(&'static str, Symbol),
+    /// `personality`, `prefix` or `prologue`.
+    Constant(&'static str, Const),
+    Align(u64),
+    Comdat(Symbol),
+}

@@ -1,0 +1,194 @@
+//! The module, and the questions one can ask of it.
+
+use std::borrow::Cow;
+use std::ops::Index;
+
+use super::*;
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub source_filename: Option<Symbol>,
+    pub data_layout: Option<Symbol>,
+    pub triple: Option<Symbol>,
+    pub module_asm: Vec<Symbol>,
+    /// Each comdat with its selection kind.
+    pub comdats: IndexMap<Symbol, Symbol>,
+    pub named_metadata: IndexMap<Symbol, Vec<Md>>,
+    /// The globals that are written out, in order of definition.
+    pub global_order: Vec<Global>,
+    pub symbols: Symbols,
+    pub types: Types,
+    pub(super) constants: Interner<Const, (Type, ConstData)>,
+    pub(super) attr_sets: Interner<AttrSet, Vec<Attribute>>,
+    pub(super) metadata: Arena<Md, MdData>,
+    pub(super) globals: Arena<Global, GlobalData>,
+    pub(super) args: Arena<Arg, ArgData>,
+    pub(super) blocks: Arena<Block, BlockData>,
+    pub(super) insts: Arena<Inst, InstData>,
+    pub(super) last_stamp: u32,
+}
+
+macro_rules! index_by {
+    ($($handle:ty => $data:ty, |$module:ident, $key:ident| $lookup:expr;)*) => {$(
+        impl Index<$handle> for Module {
+            type Output = $data;
+
+            fn index(&self, $key: $handle) -> &$data {
+                let $module = self;
+                &$lookup
+            }
+        }
+    )*};
+}
+index_by! {
+    Inst => InstData, |module, inst| module.insts[inst];
+    Block => BlockData, |module, block| module.blocks[block];
+    Arg => ArgData, |module, arg| module.args[arg];
+    Global => GlobalData, |module, global| module.globals[global];
+    Md => MdData, |module, md| module.metadata[md];
+    Const => ConstData, |module, constant| module.constants[constant].1;
+    AttrSet => [Attribute], |module, set| module.attr_sets[set];
+    Type => TypeData, |module, ty| module.types[ty];
+}
+
+impl Module {
+    pub fn as_function(&self, global: Global) -> Option<&Function> {
+        match &self[global].kind {
+            GlobalKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// The functions that have a body, in order.
+    pub fn definitions(&self) -> impl Iterator<Item = Global> {
+        self.global_order.iter().copied().filter(|&global| !self.blocks_of(global).is_empty())
+    }
+
+    /// A function's blocks in layout order; the first is the entry.
+    pub fn blocks_of(&self, function: Global) -> &[Block] {
+        self.as_function(function).map_or(&[], |function| &function.blocks)
+    }
+
+    /// A function's arguments, blocks and instructions, in the order they are printed.
+    pub fn locals(&self, function: Global) -> impl Iterator<Item = Value> {
+        let args = self.as_function(function).into_iter().flat_map(|function| &function.args);
+        let blocks = self.blocks_of(function).iter();
+        let body = blocks.flat_map(|&block| [block.into()].into_iter().chain(self.insts(block).map(Value::from)));
+        args.map(|&arg| arg.into()).chain(body)
+    }
+
+    pub fn function_attrs(&self, function: Global) -> AttrSet {
+        self.as_function(function).map_or(AttrSet::EMPTY, |function| function.signature.function_attrs)
+    }
+
+    /// A block's instructions, without its debug records.
+    pub fn insts(&self, block: Block) -> impl DoubleEndedIterator<Item = Inst> + Clone {
+        self[block].lines.iter().copied().filter(|&inst| self[inst].opcode != Opcode::DebugRecord)
+    }
+
+    pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> + Clone {
+        self.insts(block).take_while(|&inst| self[inst].opcode == Opcode::Phi)
+    }
+
+    pub fn terminator(&self, block: Block) -> Option<Inst> {
+        self[block].lines.last().copied().filter(|&inst| self[inst].opcode.is_terminator())
+    }
+
+    /// One item per edge, in the terminator's order.
+    pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> + Clone {
+        self.terminator(block).into_iter().flat_map(|terminator| self[terminator].successors())
+    }
+
+    /// One item per edge, the newest edge first.
+    pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + Clone {
+        let branches = self.users(block.into()).filter(|&user| self[user].opcode.is_terminator());
+        branches.filter_map(|branch| self[branch].block)
+    }
+
+    fn use_list(&self, value: Value) -> &[Use] {
+        match value {
+            Value::Inst(inst) => &self[inst].uses,
+            Value::Arg(arg) => &self[arg].uses,
+            Value::Block(block) => &self[block].uses,
+            Value::Const(_) | Value::Metadata(_) => &[],
+        }
+    }
+
+    /// One item per use of a local value, newest first. As in LLVM, debug records are no users.
+    pub fn users(&self, value: Value) -> impl Iterator<Item = Inst> + Clone {
+        let users = self.use_list(value).iter().rev().map(|used| used.user);
+        users.filter(|&user| self[user].opcode != Opcode::DebugRecord)
+    }
+
+    /// Each user with its operand's index, newest first. Debug records are included.
+    pub fn uses(&self, value: Value) -> impl Iterator<Item = (Inst, usize)> {
+        self.use_list(value).iter().rev().map(|used| {
+            let index = self[used.user].operands.iter().position(|operand| operand.stamp == used.stamp);
+            (used.user, index.expect("a use has an operand"))
+        })
+    }
+
+    /// The block in which an operand is read: for a PHI entry, its incoming block.
+    pub fn use_location(&self, user: Inst, operand: usize) -> Option<Block> {
+        match self[user].opcode {
+            Opcode::Phi => self[user].operand(operand | 1).as_block(),
+            _ => self[user].block,
+        }
+    }
+
+    /// The block of an instruction that is known to be in one.
+    pub fn block_of(&self, inst: Inst) -> Block {
+        self[inst].block.expect("the instruction is in a block")
+    }
+
+    /// The instruction that `value` is, if it has this opcode.
+    pub fn inst_with(&self, value: Value, opcode: Opcode) -> Option<Inst> {
+        value.as_inst().filter(|&inst| self[inst].opcode == opcode)
+    }
+
+    pub fn type_of(&self, value: Value) -> Type {
+        match value {
+            Value::Inst(inst) => self[inst].ty,
+            Value::Arg(arg) => self[arg].ty,
+            Value::Block(_) => Type::LABEL,
+            Value::Const(constant) => self.constants[constant].0,
+            Value::Metadata(_) => Type::METADATA,
+        }
+    }
+
+    pub fn name_of(&self, value: Value) -> Name {
+        match value {
+            Value::Inst(inst) => self[inst].name,
+            Value::Arg(arg) => self[arg].name,
+            Value::Block(block) => self[block].name,
+            Value::Const(_) | Value::Metadata(_) => Name::None,
+        }
+    }
+
+    /// A name as a reader sees it: no sigil, no quotes, and never renumbered.
+    pub fn label(&self, name: Name) -> Cow<'_, str> {
+        match name {
+            Name::None => "".into(),
+            Name::Named(symbol) | Name::Labelled(symbol) => self.symbols.text(symbol),
+            Name::Numbered(number) => number.to_string().into(),
+        }
+    }
+
+    /// The function that a call names directly.
+    pub fn called_function(&self, call: Inst) -> Option<Global> {
+        self.as_global(self[call].callee()?)
+    }
+
+    /// What follows `llvm.` in the name of the intrinsic that `call` calls.
+    pub fn intrinsic_name(&self, call: Inst) -> Option<&str> {
+        let Name::Named(name) = self[self.called_function(call)?].name else { return None };
+        str::from_utf8(self.symbols.bytes(name).strip_prefix(b"llvm.")?).ok()
+    }
+
+    /// Whether a call, or the function it names, has a function attribute.
+    pub fn call_has_attribute(&self, call: Inst, name: &str) -> bool {
+        let own = self[call].call().map(|call| call.signature.function_attrs);
+        let callee = self.called_function(call).map(|function| self.function_attrs(function));
+        own.into_iter().chain(callee).any(|set| self.has_attribute(set, name))
+    }
+}

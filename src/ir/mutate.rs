@@ -1,0 +1,126 @@
+//! The primitive changes to a module, which keep use lists in step.
+//!
+//! Only the reader and `trace` call these. An operand is in its value's use list exactly while its
+//! instruction is in a block, and use lists are sorted by stamp.
+
+use super::*;
+
+impl Module {
+    pub(crate) fn new_operand(&mut self, value: Value) -> Operand {
+        self.last_stamp += 1;
+        Operand { value, stamp: self.last_stamp }
+    }
+
+    /// An instruction that is in no block yet, and that nothing uses.
+    pub(crate) fn new_inst(&mut self, mut data: InstData) -> Inst {
+        self.stamp_operands(&mut data);
+        self.insts.push(InstData { block: None, uses: Vec::new(), ..data })
+    }
+
+    pub(super) fn stamp_operands(&mut self, data: &mut InstData) {
+        for operand in &mut data.operands {
+            *operand = self.new_operand(operand.value);
+        }
+    }
+
+    /// An empty block that is in no function yet.
+    pub(crate) fn new_block(&mut self, name: Name) -> Block {
+        self.blocks.push(BlockData { name, ..BlockData::default() })
+    }
+
+    fn block_list(&mut self, function: Global) -> &mut Vec<Block> {
+        match &mut self.globals[function].kind {
+            GlobalKind::Function(function) => &mut function.blocks,
+            _ => unreachable!("only a function has blocks"),
+        }
+    }
+
+    pub(crate) fn link_block(&mut self, block: Block, function: Global, position: usize) {
+        self.block_list(function).insert(position, block);
+        self.blocks[block].function = Some(function);
+    }
+
+    pub(crate) fn unlink_block(&mut self, function: Global, position: usize) {
+        let block = self.block_list(function).remove(position);
+        self.blocks[block].function = None;
+    }
+
+    pub(crate) fn link_inst(&mut self, inst: Inst, block: Block, position: usize) {
+        self.blocks[block].lines.insert(position, inst);
+        self.insts[inst].block = Some(block);
+        for index in 0..self[inst].operands.len() {
+            self.add_use(inst, self[inst].operands[index]);
+        }
+    }
+
+    pub(crate) fn unlink_inst(&mut self, block: Block, position: usize) {
+        let inst = self.blocks[block].lines.remove(position);
+        self.insts[inst].block = None;
+        for index in 0..self[inst].operands.len() {
+            self.drop_use(self[inst].operands[index]);
+        }
+    }
+
+    pub(crate) fn put_operand(&mut self, inst: Inst, index: usize, operand: Operand) {
+        let old = std::mem::replace(&mut self.insts[inst].operands[index], operand);
+        self.drop_use(old);
+        self.add_use(inst, operand);
+    }
+
+    /// Puts a pair of operands at `index`, and the pair that was there at the end.
+    pub(crate) fn insert_pair(&mut self, inst: Inst, index: usize, pair: [Operand; 2]) {
+        self.insts[inst].operands.extend(pair);
+        self.swap_with_last_pair(inst, index);
+        pair.into_iter().for_each(|operand| self.add_use(inst, operand));
+    }
+
+    /// Takes out the pair of operands at `index`. As in LLVM, the last pair fills the gap.
+    pub(crate) fn remove_pair(&mut self, inst: Inst, index: usize) {
+        self.swap_with_last_pair(inst, index);
+        for _ in 0..2 {
+            let operand = self.insts[inst].operands.pop().expect("the pair exists");
+            self.drop_use(operand);
+        }
+    }
+
+    fn swap_with_last_pair(&mut self, inst: Inst, index: usize) {
+        let operands = &mut self.insts[inst].operands;
+        let last = operands.len() - 2;
+        operands.swap(2 * index, last);
+        operands.swap(2 * index + 1, last + 1);
+    }
+
+    /// Hands the stamps of `uses` out again, so that they are listed in the given order.
+    pub(super) fn reorder_uses(&mut self, value: Value, uses: &[(Inst, usize)]) {
+        let mut stamps: Vec<u32> = uses.iter().map(|&(user, index)| self[user].operands[index].stamp).collect();
+        stamps.sort_unstable();
+        for &(user, index) in uses {
+            self.drop_use(self[user].operands[index]);
+        }
+        for (&(user, index), stamp) in uses.iter().rev().zip(stamps) {
+            self.insts[user].operands[index].stamp = stamp;
+            self.add_use(user, Operand { value, stamp });
+        }
+    }
+
+    fn use_list_mut(&mut self, value: Value) -> Option<&mut Vec<Use>> {
+        match value {
+            Value::Inst(inst) => Some(&mut self.insts[inst].uses),
+            Value::Arg(arg) => Some(&mut self.args[arg].uses),
+            Value::Block(block) => Some(&mut self.blocks[block].uses),
+            Value::Const(_) | Value::Metadata(_) => None,
+        }
+    }
+
+    fn add_use(&mut self, user: Inst, Operand { value, stamp }: Operand) {
+        if let Some(uses) = self.use_list_mut(value) {
+            uses.insert(uses.partition_point(|used| used.stamp < stamp), Use { stamp, user });
+        }
+    }
+
+    fn drop_use(&mut self, Operand { value, stamp }: Operand) {
+        if let Some(uses) = self.use_list_mut(value) {
+            uses.remove(uses.binary_search_by_key(&stamp, |used| used.stamp).expect("the use is listed"));
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Looking at, taking and demanding tokens.
+
+use std::str::FromStr;
+
+use super::*;
+
+/// A token is quoted in an error message up to this many characters.
+const MAX_QUOTED: usize = 40;
+
+impl<'a> Parser<'a> {
+    pub(super) fn advance(&mut self) -> Token<'a> {
+        self.previous_end = self.token.offset + self.token.text.len();
+        std::mem::replace(&mut self.token, self.lexer.next_token())
+    }
+
+    pub(super) fn peek(&self) -> Token<'a> {
+        self.lexer.clone().next_token()
+    }
+
+    /// The current token's text if it is a word, and otherwise nothing.
+    pub(super) fn word(&self) -> &'a str {
+        if self.token.kind == Kind::Word { self.token.text } else { "" }
+    }
+
+    pub(super) fn at(&self, punctuation: u8) -> bool {
+        self.token.kind == Kind::Punctuation(punctuation)
+    }
+
+    pub(super) fn eat_kind(&mut self, kind: Kind) -> Option<Token<'a>> {
+        (self.token.kind == kind).then(|| self.advance())
+    }
+
+    pub(super) fn eat(&mut self, punctuation: u8) -> bool {
+        self.eat_kind(Kind::Punctuation(punctuation)).is_some()
+    }
+
+    pub(super) fn eat_word(&mut self, word: &'static str) -> bool {
+        self.eat_one_of(&[word]).is_some()
+    }
+
+    pub(super) fn eat_one_of(&mut self, words: &[&'static str]) -> Option<&'static str> {
+        self.eat_keyword(|word| words.iter().copied().find(|known| *known == word))
+    }
+
+    pub(super) fn eat_keyword<T>(&mut self, recognize: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        recognize(self.word()).inspect(|_| _ = self.advance())
+    }
+
+    /// Takes a comma and `word`, or nothing.
+    pub(super) fn eat_clause(&mut self, word: &'static str) -> bool {
+        self.at(b',') && self.peek().text == word && self.eat(b',') && self.eat_word(word)
+    }
+
+    /// Takes a comma unless it starts the metadata attachments.
+    pub(super) fn eat_list_comma(&mut self) -> bool {
+        self.at(b',') && self.peek().kind != Kind::MetadataName && self.eat(b',')
+    }
+
+    #[cold]
+    pub(super) fn expected<T>(&self, wanted: &str) -> Parsed<T> {
+        let found: String = self.token.text.chars().take(MAX_QUOTED).collect();
+        let cut_short = self.token.kind == Kind::End || (self.peek().kind == Kind::End && !self.at(b'}'));
+        let message = match (self.token.kind, self.function) {
+            (Kind::UnclosedString, _) => "this string has no closing quote".into(),
+            (Kind::UnclosedComment, _) => "this comment has no closing '*/'".into(),
+            (_, Some(function)) if cut_short => {
+                let name = self.module.label(self.module[function].name);
+                format!("the text ends inside the function '@{name}': expected {wanted}")
+            }
+            (Kind::End, _) => format!("the text ends too soon: expected {wanted}"),
+            _ => format!("expected {wanted}, found '{}'", found.replace(char::is_control, "\u{fffd}")),
+        };
+        fail(self.token.offset, message)
+    }
+
+    pub(super) fn expect(&mut self, punctuation: u8) -> Parsed<()> {
+        if self.eat(punctuation) { Ok(()) } else { self.expected(&format!("'{}'", char::from(punctuation))) }
+    }
+
+    pub(super) fn expect_kind(&mut self, kind: Kind, wanted: &str) -> Parsed<Token<'a>> {
+        self.eat_kind(kind).map_or_else(|| self.expected(wanted), Ok)
+    }
+
+    pub(super) fn expect_word(&mut self, word: &'static str) -> Parsed<()> {
+        if self.eat_word(word) { Ok(()) } else { self.expected(&format!("'{word}'")) }
+    }
+
+    pub(super) fn one_of(&mut self, words: &[&'static str], wanted: &str) -> Parsed<&'static str> {
+        self.eat_one_of(words).map_or_else(|| self.expected(wanted), Ok)
+    }
+
+    pub(super) fn keyword<T>(&mut self, recognize: fn(&str) -> Option<T>, wanted: &str) -> Parsed<T> {
+        self.eat_keyword(recognize).map_or_else(|| self.expected(wanted), Ok)
+    }
+
+    pub(super) fn number<T: FromStr>(&mut self) -> Parsed<T> {
+        let token = self.expect_kind(Kind::Integer, "a number")?;
+        token.text.parse().or_else(|_| fail(token.offset, "this number is out of range"))
+    }
+
+    pub(super) fn symbol(&mut self, token: Token) -> Symbol {
+        self.module.symbols.intern(token.bytes())
+    }
+
+    pub(super) fn string(&mut self) -> Parsed<Symbol> {
+        let token = self.expect_kind(Kind::String, "a string")?;
+        Ok(self.symbol(token))
+    }
+
+    pub(super) fn name(&mut self, token: Token) -> Parsed<Name> {
+        let body = token.body();
+        if body.bytes().all(|byte| byte.is_ascii_digit()) {
+            let number = body.parse().ok().filter(|&number| number < u32::MAX);
+            return number.map(Name::Numbered).map_or_else(|| fail(token.offset, "this number is out of range"), Ok);
+        }
+        Ok(Name::Named(self.symbol(token)))
+    }
+
+    /// The input from `start` to the end of the last token taken.
+    pub(super) fn text_since(&mut self, start: usize) -> Symbol {
+        self.module.symbols.intern(&self.source[start..self.previous_end.max(start)])
+    }
+
+    /// What stands between a parenthesis and its partner.
+    pub(super) fn parenthesized_text(&mut self) -> Parsed<Symbol> {
+        self.expect(b'(')?;
+        let (start, mut depth) = (self.token.offset, 0);
+        while depth > 0 || !self.at(b')') {
+            match self.token.kind {
+                Kind::Punctuation(b'(') => depth += 1,
+                Kind::Punctuation(b')') => depth -= 1,
+                Kind::End | Kind::UnclosedString | Kind::Unknown => return self.expected("')'"),
+                _ => {}
+            }
+            self.advance();
+        }
+        let text = self.text_since(start);
+        self.advance();
+        Ok(text)
+    }
+
+    /// Items with commas between them, between two brackets.
+    pub(super) fn list<T>(
+        &mut self,
+        [open, close]: &[u8; 2],
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        self.expect(*open)?;
+        let mut items = Vec::new();
+        while !self.eat(*close) {
+            if !items.is_empty() && !self.eat(b',') {
+                return self.expected(&format!("',' or '{}'", char::from(*close)));
+            }
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    pub(super) fn nested<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.nesting == MAX_NESTING {
+            return fail(self.token.offset, format!("this is nested more than {MAX_NESTING} levels deep"));
+        }
+        self.nesting += 1;
+        let result = read(self);
+        self.nesting -= 1;
+        result
+    }
+}

@@ -1,0 +1,131 @@
+//! Instructions that compute a value from their operands, and the choice between all kinds.
+
+use super::*;
+
+/// How many operands an instruction has, for those that are only a list of them.
+pub(super) fn operand_count(opcode: Opcode) -> usize {
+    match opcode {
+        Opcode::FNeg | Opcode::Freeze | Opcode::ExtractValue => 1,
+        Opcode::Select | Opcode::InsertElement | Opcode::ShuffleVector | Opcode::CmpXchg => 3,
+        _ => 2,
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn instruction(&mut self) -> Parsed<InstData> {
+        use Opcode::*;
+        let tail = self.eat_one_of(&["tail", "musttail", "notail"]);
+        if tail.is_some() && self.word() != "call" {
+            return self.expected("'call'");
+        }
+        let opcode = self.keyword(Opcode::from_keyword, "an instruction")?;
+        let flags = self.flags(opcode);
+        let mut data = match opcode {
+            Call | Invoke | CallBr => self.call(opcode, tail)?,
+            _ if opcode.is_terminator() => self.terminator(opcode)?,
+            LandingPad => self.landing_pad()?,
+            CatchPad | CleanupPad => self.funclet_pad(opcode)?,
+            Alloca => self.alloca()?,
+            Load | Store | Fence | CmpXchg | AtomicRmw => self.memory_access(opcode, flags)?,
+            GetElementPtr => self.gep()?,
+            Phi => self.phi()?,
+            ExtractValue | InsertValue => self.member_access(opcode)?,
+            ICmp | FCmp => {
+                let offset = self.token.offset;
+                let predicate = self.keyword(Predicate::from_keyword, "a comparison such as 'eq'")?;
+                if !predicate.suits(opcode) {
+                    return fail(offset, format!("'{}' has no comparison '{}'", opcode.keyword(), predicate.keyword()));
+                }
+                self.binary(opcode)?.with_detail(Detail::Compare(predicate))
+            }
+            _ if opcode.is_binary() => self.binary(opcode)?,
+            _ if opcode.is_cast() || opcode == VaArg => {
+                let operand = self.typed_value()?;
+                if opcode == VaArg { self.expect(b',') } else { self.expect_word("to") }?;
+                InstData::new(opcode, self.data_type()?, [operand])
+            }
+            _ => {
+                let operands = self.typed_values(operand_count(opcode))?;
+                InstData::new(opcode, self.result_type(opcode, &operands), operands)
+            }
+        };
+        data.flags = data.flags | flags;
+        Ok(data)
+    }
+
+    pub(super) fn flags(&mut self, opcode: Opcode) -> Flags {
+        let (allowed, mut flags) = (Flags::allowed_on(opcode), Flags::NONE);
+        while allowed != Flags::NONE
+            && let Some(flag) = self.eat_keyword(|word| Flags::from_keyword(word).filter(|&flag| allowed.contains(flag)))
+        {
+            flags = flags | flag;
+        }
+        flags
+    }
+
+    pub(super) fn typed_values(&mut self, count: usize) -> Parsed<Vec<Value>> {
+        let mut values = vec![self.typed_value()?];
+        while values.len() < count {
+            self.expect(b',')?;
+            values.push(self.typed_value()?);
+        }
+        Ok(values)
+    }
+
+    /// The type of an instruction or constant expression whose operands decide it.
+    pub(super) fn result_type(&mut self, opcode: Opcode, operands: &[Value]) -> Type {
+        let type_of = |index: usize| self.module.type_of(operands[index]);
+        let (first, last) = (type_of(0), type_of(operands.len() - 1));
+        let element = self.module.types.scalar(first);
+        match opcode {
+            Opcode::ICmp | Opcode::FCmp => self.module.types.shaped_like(first, Type::BOOL),
+            Opcode::Select => last,
+            Opcode::ExtractElement => element,
+            Opcode::ShuffleVector => self.module.types.shaped_like(last, element),
+            Opcode::GetElementPtr => {
+                let vector = (0..operands.len()).map(type_of).find(|&ty| self.module.types.lanes(ty).is_some());
+                self.module.types.shaped_like(vector.unwrap_or(first), element)
+            }
+            _ => first,
+        }
+    }
+
+    fn binary(&mut self, opcode: Opcode) -> Parsed<InstData> {
+        let left = self.typed_value()?;
+        self.expect(b',')?;
+        let operands = [left, self.value(self.module.type_of(left))?];
+        Ok(InstData::new(opcode, self.result_type(opcode, &operands), operands))
+    }
+
+    fn phi(&mut self) -> Parsed<InstData> {
+        let (ty, mut operands) = (self.data_type()?, Vec::new());
+        let mut more = self.at(b'[');
+        while more {
+            self.expect(b'[')?;
+            operands.push(self.value(ty)?);
+            self.expect(b',')?;
+            operands.push(self.value(Type::LABEL)?);
+            self.expect(b']')?;
+            more = self.eat_list_comma();
+        }
+        Ok(InstData::new(Opcode::Phi, ty, operands))
+    }
+
+    fn member_access(&mut self, opcode: Opcode) -> Parsed<InstData> {
+        let operands = self.typed_values(operand_count(opcode))?;
+        let aggregate = self.module.type_of(operands[0]);
+        let (mut member, mut indices) = (aggregate, Vec::new());
+        self.expect(b',')?;
+        while indices.is_empty() || self.eat_list_comma() {
+            let (offset, index) = (self.token.offset, self.number::<u32>()?);
+            let types = &self.module.types;
+            let Some(inner) = types.member(member, index.into()).filter(|_| types.lanes(member).is_none()) else {
+                return fail(offset, format!("'{}' has no member {index}", self.module.type_text(member)));
+            };
+            member = inner;
+            indices.push(index);
+        }
+        let ty = if opcode == Opcode::ExtractValue { member } else { aggregate };
+        Ok(InstData::new(opcode, ty, operands).with_detail(Detail::Indices(indices.into())))
+    }
+}

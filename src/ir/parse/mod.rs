@@ -1,0 +1,194 @@
+//! Reads LLVM's textual IR. The reader checks syntax and that each value has its written type;
+//! the verifier checks the rest.
+
+mod attributes;
+mod body;
+mod calls;
+mod constants;
+mod cursor;
+mod globals;
+mod instructions;
+mod lexer;
+mod memory;
+mod metadata;
+mod terminators;
+mod types;
+
+pub(super) use constants::raw_float_letter;
+pub(super) use lexer::is_name_byte;
+
+use super::*;
+use lexer::{Kind, Lexer, Token};
+
+/// How deep types, constants and inline metadata may nest. Recursion over them relies on this bound.
+const MAX_NESTING: usize = 200;
+
+pub fn parse(source: &str) -> Result<Module, Diagnostic> {
+    let mut parser = Parser::new(source);
+    match parser.read_module() {
+        Ok(()) => Ok(parser.module),
+        Err(error) => Err(Diagnostic::at(source, error.offset, error.message)),
+    }
+}
+
+struct Error {
+    offset: usize,
+    message: String,
+}
+
+type Parsed<T> = Result<T, Box<Error>>;
+
+#[cold]
+fn fail<T>(offset: usize, message: impl Into<String>) -> Parsed<T> {
+    Err(Box::new(Error { offset, message: message.into() }))
+}
+
+/// Names that may be used before they are defined.
+struct Scope<'a, K, V> {
+    known: HashMap<K, V>,
+    /// The first use of each name that still lacks a definition.
+    undefined: HashMap<K, Token<'a>>,
+}
+
+impl<K, V> Default for Scope<'_, K, V> {
+    fn default() -> Self {
+        Self { known: HashMap::default(), undefined: HashMap::default() }
+    }
+}
+
+impl<'a, K: Copy + Eq + std::hash::Hash, V: Copy> Scope<'a, K, V> {
+    fn refer(&mut self, key: K, token: Token<'a>, placeholder: impl FnOnce() -> V) -> V {
+        *self.known.entry(key).or_insert_with(|| {
+            self.undefined.insert(key, token);
+            placeholder()
+        })
+    }
+
+    /// Marks `key` as defined, and returns what earlier uses were given.
+    fn define(&mut self, key: K, token: Token<'a>, fresh: impl FnOnce() -> V) -> Parsed<V> {
+        if self.known.contains_key(&key) && self.undefined.remove(&key).is_none() {
+            return fail(token.offset, format!("'{}' is defined twice", token.text.trim_end_matches(':')));
+        }
+        Ok(*self.known.entry(key).or_insert_with(fresh))
+    }
+
+    fn check_all_defined(&self, what: &str) -> Parsed<()> {
+        match self.undefined.values().min_by_key(|token| token.offset) {
+            Some(token) => fail(token.offset, format!("the {what} '{}' is used but never defined", token.text)),
+            None => Ok(()),
+        }
+    }
+}
+
+struct Parser<'a> {
+    source: &'a str,
+    lexer: Lexer<'a>,
+    token: Token<'a>,
+    /// Where the token before `token` ends.
+    previous_end: usize,
+    nesting: usize,
+    module: Module,
+    named_types: Scope<'a, Name, Type>,
+    /// Where each identified struct is defined.
+    struct_definitions: Vec<(Type, Token<'a>)>,
+    globals: Scope<'a, Name, Global>,
+    comdats: Scope<'a, Symbol, ()>,
+    numbered_metadata: Scope<'a, u32, Md>,
+    attribute_groups: HashMap<u32, AttrSet>,
+    /// Attachment kinds in the order in which LLVM prints them.
+    attachment_kinds: IndexSet<Symbol>,
+    /// The locals of the function being read, and of those that a `blockaddress` has named ahead.
+    locals: Scope<'a, Name, Value>,
+    future_locals: HashMap<Global, Scope<'a, Name, Value>>,
+    function: Option<Global>,
+    next_local_number: u32,
+    next_global_number: u32,
+}
+
+impl<'a> Parser<'a> {
+    fn new(source: &'a str) -> Self {
+        let mut lexer = Lexer::new(source);
+        let mut module = Module::default();
+        module.attr_sets.intern(Vec::new());
+        Self {
+            source,
+            token: lexer.next_token(),
+            lexer,
+            previous_end: 0,
+            nesting: 0,
+            attachment_kinds: metadata::FIXED_KINDS.split(' ').map(|kind| module.symbols.intern(kind)).collect(),
+            module,
+            named_types: Scope::default(),
+            struct_definitions: Vec::new(),
+            globals: Scope::default(),
+            comdats: Scope::default(),
+            numbered_metadata: Scope::default(),
+            attribute_groups: HashMap::default(),
+            locals: Scope::default(),
+            future_locals: HashMap::default(),
+            function: None,
+            next_local_number: 0,
+            next_global_number: 0,
+        }
+    }
+
+    fn read_module(&mut self) -> Parsed<()> {
+        while self.token.kind != Kind::End {
+            self.top_level_entity()?;
+        }
+        self.named_types.check_all_defined("type")?;
+        self.check_struct_nesting()?;
+        self.allow_undeclared_intrinsics();
+        self.globals.check_all_defined("global")?;
+        self.comdats.check_all_defined("comdat")?;
+        self.numbered_metadata.check_all_defined("metadata")?;
+        self.future_locals.values().try_for_each(|locals| locals.check_all_defined("block"))?;
+        self.expand_attribute_groups();
+        Ok(())
+    }
+
+    fn top_level_entity(&mut self) -> Parsed<()> {
+        match (self.token.kind, self.token.text) {
+            (Kind::Word, "define" | "declare") => self.function(),
+            (Kind::Word, "attributes") => self.attribute_group(),
+            (Kind::Word, "source_filename" | "target" | "module") => self.module_property(),
+            (Kind::Word, "uselistorder" | "uselistorder_bb") => self.use_list_order(),
+            (Kind::Local, _) => self.type_definition(),
+            (Kind::Global, _) => self.global_definition(),
+            (Kind::Comdat, _) => self.comdat_definition(),
+            (Kind::MetadataName, _) => self.named_metadata(),
+            (Kind::Punctuation(b'!'), _) => self.metadata_definition(),
+            (Kind::Punctuation(b'^'), _) => self.skip_summary_entry(),
+            _ => self.expected("a function, a global, a type, attributes or metadata"),
+        }
+    }
+
+    fn module_property(&mut self) -> Parsed<()> {
+        let keyword = match self.advance().text {
+            "target" => self.one_of(&["triple", "datalayout"], "'triple' or 'datalayout'")?,
+            "module" => self.one_of(&["asm"], "'asm'")?,
+            other => other,
+        };
+        if keyword != "asm" {
+            self.expect(b'=')?;
+        }
+        let text = self.string()?;
+        let unless_empty = Some(text).filter(|&text| !self.module.symbols.is(text, ""));
+        match keyword {
+            "asm" => self.module.module_asm.push(text),
+            "triple" => self.module.triple = unless_empty,
+            "datalayout" => self.module.data_layout = unless_empty,
+            _ => self.module.source_filename = Some(text),
+        }
+        Ok(())
+    }
+
+    /// ThinLTO summaries describe the module as it was compiled, and `opt` drops them too.
+    fn skip_summary_entry(&mut self) -> Parsed<()> {
+        self.advance();
+        self.number::<u32>()?;
+        self.expect(b'=')?;
+        self.expect_kind(Kind::Label, "a kind of summary")?;
+        if self.at(b'(') { self.parenthesized_text().map(drop) } else { self.number::<u64>().map(drop) }
+    }
+}

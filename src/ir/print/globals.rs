@@ -1,0 +1,186 @@
+//! The module's outline: its header, globals and function bodies.
+
+use super::values::{AddressSpace, Identifier, Quoted, Typed};
+use super::*;
+
+/// The column of the `; preds =` comment after a label.
+const PREDECESSORS_COLUMN: usize = 50;
+
+fn print_rank(kind: &GlobalKind) -> usize {
+    match kind {
+        GlobalKind::Variable { .. } => 0,
+        GlobalKind::Alias { .. } => 1,
+        GlobalKind::IFunc { .. } => 2,
+        GlobalKind::Function(_) | GlobalKind::Undeclared => 3,
+    }
+}
+
+impl Module {
+    pub(super) fn globals_in_print_order(&self) -> Vec<Global> {
+        let of_rank = |rank| self.global_order.iter().copied().filter(move |&global| print_rank(&self[global].kind) == rank);
+        (0..4).flat_map(of_rank).collect()
+    }
+}
+
+impl Printer<'_> {
+    /// A blank line and then one line per item, or nothing if there are none.
+    pub(super) fn paragraph<T>(&mut self, items: impl IntoIterator<Item = T>, mut line: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            emit!(self, if index == 0 && !self.out.is_empty() { "\n" } else { "" });
+            line(self, item);
+            emit!(self, "\n");
+        }
+    }
+
+    pub(super) fn whole_module(&mut self) {
+        let (module, slots) = (self.module, self.slots);
+        let header = [("source_filename", module.source_filename), ("target datalayout", module.data_layout), ("target triple", module.triple)];
+        for (key, value) in header {
+            if let Some(value) = value {
+                emit!(self, key, " = ", Quoted(value), "\n");
+            }
+        }
+        self.paragraph(&module.module_asm, |printer, &line| emit!(printer, "module asm ", Quoted(line)));
+        self.paragraph(&module.types.bodies, |printer, (&ty, body)| match *body {
+            Some(body) => emit!(printer, ty, " = type ", body),
+            None => emit!(printer, ty, " = type opaque"),
+        });
+        for comdat in &module.comdats {
+            self.paragraph([comdat], |printer, (&name, &kind)| emit!(printer, "$", Identifier(name), " = comdat ", kind));
+        }
+        // Each function is a paragraph of its own.
+        let together = |&a: &Global, &b: &Global| print_rank(&module[a].kind) == print_rank(&module[b].kind) && module.as_function(a).is_none();
+        for globals in module.globals_in_print_order().chunk_by(together) {
+            self.paragraph(globals.iter().copied(), Self::global);
+        }
+        self.paragraph((0u32..).zip(&slots.attribute_groups), |printer, (number, &set)| {
+            emit!(printer, "attributes #", number, " = {");
+            printer.attributes(&module[set], true);
+            emit!(printer, " }");
+        });
+        self.metadata_definitions();
+    }
+
+    fn global(&mut self, global: Global) {
+        let data = &self.module[global];
+        if let GlobalKind::Function(function) = &data.kind {
+            return self.function(global, function);
+        }
+        emit!(self, global, " =");
+        data.qualifiers.iter().for_each(|&word| emit!(self, " ", word));
+        self.optional_word(data.unnamed_addr);
+        match data.kind {
+            GlobalKind::Variable { ty, constant, externally_initialized, initializer, .. } => {
+                emit!(self, AddressSpace(data.address_space));
+                self.optional_word(externally_initialized.then_some("externally_initialized"));
+                emit!(self, if constant { " constant " } else { " global " }, ty);
+                self.optional_word(initializer);
+            }
+            GlobalKind::Alias { ty, target } => self.indirect_symbol("alias", ty, target),
+            GlobalKind::IFunc { ty, resolver } => self.indirect_symbol("ifunc", ty, resolver),
+            GlobalKind::Function(_) | GlobalKind::Undeclared => {}
+        }
+        self.properties(data, ", ");
+        self.attachments(&data.attachments, ", ");
+        if let GlobalKind::Variable { attrs, .. } = data.kind {
+            self.attribute_group_reference(attrs);
+        }
+    }
+
+    pub(super) fn optional_word(&mut self, word: Option<impl Print>) {
+        if let Some(word) = word {
+            emit!(self, " ", word);
+        }
+    }
+
+    fn indirect_symbol(&mut self, keyword: &str, ty: Type, target: Const) {
+        emit!(self, " ", keyword, " ", ty, ", ");
+        match self.module[target] {
+            ConstData::Expr(_) => emit!(self, target),
+            _ => emit!(self, Typed(target.into())),
+        }
+    }
+
+    fn properties(&mut self, data: &GlobalData, separator: &str) {
+        for &property in &data.properties {
+            emit!(self, separator);
+            match property {
+                Property::Flag(word) => emit!(self, word),
+                Property::Text(key, text) => emit!(self, key, " ", Quoted(text)),
+                Property::Constant(key, constant) => emit!(self, key, " ", Typed(constant.into())),
+                Property::Align(bytes) => emit!(self, "align ", bytes),
+                Property::Comdat(name) if data.name == Name::Named(name) => emit!(self, "comdat"),
+                Property::Comdat(name) => emit!(self, "comdat($", Identifier(name), ")"),
+            }
+        }
+    }
+
+    fn function(&mut self, global: Global, function: &Function) {
+        let attributes = &self.module[function.signature.function_attrs];
+        let keywords = attributes.partition_point(|attribute| matches!(attribute, Attribute::Keyword { .. }));
+        if keywords > 0 {
+            emit!(self, "; Function Attrs:");
+            self.attributes(&attributes[..keywords], false);
+            emit!(self, "\n");
+        }
+        self.function_header(global);
+        if !function.blocks.is_empty() {
+            emit!(self, " {\n");
+            function.blocks.iter().enumerate().for_each(|(index, &block)| self.block(block, index == 0));
+            emit!(self, "}");
+        }
+    }
+
+    pub(super) fn function_header(&mut self, global: Global) {
+        let module = self.module;
+        let (data, Some(Function { signature, args, blocks })) = (&module[global], module.as_function(global)) else { return };
+        let (result, _, variadic) = module.types.function_parts(signature.ty);
+        let (leading, trailing) = data.attachments.split_at(if blocks.is_empty() { data.attachments.len() } else { 0 });
+        emit!(self, if blocks.is_empty() { "declare" } else { "define" });
+        self.attachments(leading, " ");
+        data.qualifiers.iter().for_each(|&word| emit!(self, " ", word));
+        self.optional_word(signature.convention);
+        self.attributes(&module[signature.result_attrs], false);
+        emit!(self, " ", result, " ", global, "(");
+        self.separated(args.iter().zip(&signature.param_attrs), ", ", |printer, (&arg, &attrs)| {
+            emit!(printer, module[arg].ty);
+            printer.attributes(&module[attrs], false);
+            printer.optional_word((!blocks.is_empty()).then_some(Value::from(arg)));
+        });
+        self.close_parameters(args.len(), variadic);
+        self.optional_word(data.unnamed_addr);
+        self.program_address_space(data.address_space);
+        self.attribute_group_reference(signature.function_attrs);
+        self.properties(data, " ");
+        self.attachments(trailing, " ");
+    }
+
+    pub(super) fn program_address_space(&mut self, space: u32) {
+        if space != 0 || self.module.default_address_space('P') != 0 {
+            emit!(self, " addrspace(", space, ")");
+        }
+    }
+
+    fn block(&mut self, block: Block, is_entry: bool) {
+        let module = self.module;
+        if !is_entry {
+            emit!(self, "\n");
+            let start = self.out.len();
+            self.local_name(block.into());
+            let padding = PREDECESSORS_COLUMN.saturating_sub(self.out.len() + 1 - start).max(1);
+            emit!(self, ":");
+            self.out.extend(std::iter::repeat_n(' ', padding));
+            let mut predecessors = module.predecessors(block).map(Value::from).peekable();
+            emit!(self, if predecessors.peek().is_some() { "; preds = " } else { "; No predecessors!" });
+            self.commas(predecessors);
+            emit!(self, "\n");
+        } else if let name @ Name::Named(_) = module[block].name {
+            emit!(self, name, ":\n");
+        }
+        for &inst in &module[block].lines {
+            emit!(self, if module[inst].opcode == Opcode::DebugRecord { "    " } else { "  " });
+            self.instruction(inst);
+            emit!(self, "\n");
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Writes IR as text, in the form `opt -S` gives it.
+
+mod globals;
+mod instructions;
+mod metadata;
+mod slots;
+mod values;
+
+use std::fmt::{self, Write};
+
+pub use slots::Slots;
+
+use super::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Text that LLVM reads.
+    Exact,
+    /// For a reader: unnamed values keep their labels, and names are not escaped to ASCII.
+    Readable,
+    /// Like `Readable`, without attributes, alignments and metadata attachments.
+    Brief,
+}
+
+pub struct Printer<'a> {
+    module: &'a Module,
+    slots: &'a Slots,
+    style: Style,
+    out: String,
+}
+
+/// Writes several things in turn.
+macro_rules! emit {
+    ($printer:expr, $($part:expr),+) => {{ $($part.print($printer);)+ }};
+}
+use emit;
+
+trait Print {
+    fn print(self, printer: &mut Printer);
+}
+
+impl Print for &str {
+    fn print(self, printer: &mut Printer) {
+        printer.out.push_str(self);
+    }
+}
+
+/// Text that was kept as written.
+impl Print for Symbol {
+    fn print(self, printer: &mut Printer) {
+        printer.out.push_str(&printer.module.symbols.text(self));
+    }
+}
+
+macro_rules! print_by_display {
+    ($($ty:ty),*) => {$(
+        impl Print for $ty {
+            fn print(self, printer: &mut Printer) {
+                write!(printer.out, "{self}").expect("a string accepts any text");
+            }
+        }
+    )*};
+}
+print_by_display!(u32, u64, i128, fmt::Arguments<'_>);
+
+impl<'a> Printer<'a> {
+    pub fn new(module: &'a Module, slots: &'a Slots, style: Style) -> Self {
+        Self { module, slots, style, out: String::new() }
+    }
+
+    fn text(&mut self, item: impl Print) -> String {
+        item.print(self);
+        std::mem::take(&mut self.out)
+    }
+
+    /// A value as an operand, without its type.
+    pub fn value_text(&mut self, value: Value) -> String {
+        self.text(value)
+    }
+
+    /// An instruction without its indent. A `switch`, for one, takes several lines.
+    pub fn inst_text(&mut self, inst: Inst) -> String {
+        self.instruction(inst);
+        self.text("")
+    }
+
+    /// A block's label, without the colon.
+    pub fn label_text(&mut self, block: Block) -> String {
+        self.local_name(block.into());
+        self.text("")
+    }
+
+    /// The `define` line, without its brace.
+    pub fn header_text(&mut self, function: Global) -> String {
+        self.function_header(function);
+        self.text("")
+    }
+
+    fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, separator: &str, mut each: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                emit!(self, separator);
+            }
+            each(self, item);
+        }
+    }
+
+    fn commas<T: Print>(&mut self, items: impl IntoIterator<Item = T>) {
+        self.separated(items, ", ", |printer, item| item.print(printer));
+    }
+}
+
+impl Module {
+    pub fn type_text(&self, ty: Type) -> String {
+        Printer::new(self, &Slots::default(), Style::Readable).text(ty)
+    }
+
+    /// A value as a sentence would name it.
+    pub fn value_text(&self, value: Value) -> String {
+        Printer::new(self, &Slots::default(), Style::Brief).text(value)
+    }
+}
+
+impl fmt::Display for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let slots = Slots::of(self);
+        let mut printer = Printer::new(self, &slots, Style::Exact);
+        printer.whole_module();
+        f.write_str(&printer.out)
+    }
+}
