@@ -1,1 +1,21 @@
+//! phiscope runs LLVM's code-duplicating transformations on real LLVM IR, records every edit, and
+//! turns the record into pictures. `docs/architecture.md` is the map.
+//!
+//! ```
+//! use phiscope::engine::Request;
+//!
+//! let source = "define i32 @f() {\n  br i1 true, label %a, label %b\na:\n  ret i32 1\nb:\n  ret i32 2\n}";
+//! let mut trace = Request::new(source, "cleanup").run()?.trace;
+//! assert_eq!(trace.module().to_string(), "define i32 @f() {\n  ret i32 1\n}\n");
+//! assert!(trace.seek(0).to_string().contains("br i1 true"));
+//! # Ok::<(), phiscope::engine::Error>(())
+//! ```
+
+pub mod analysis;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod cli;
+pub mod engine;
 pub mod ir;
+pub mod passes;
+pub mod trace;
+pub mod transform;

@@ -1,1 +1,7 @@
-fn main(){ let t=std::fs::read_to_string(std::env::args().last().unwrap()).unwrap(); match phiscope::ir::parse(&t){Ok(m)=>print!("{m}"),Err(e)=>{eprintln!("{e}");std::process::exit(1)}}}
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> std::process::ExitCode {
+    phiscope::cli::main()
+}
+
+#[cfg(target_arch = "wasm32")]
+fn main() {}

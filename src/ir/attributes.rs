@@ -13,8 +13,14 @@ impl AttrSet {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Attribute {
-    Keyword { name: &'static str, argument: AttrArgument },
-    Quoted { key: Symbol, value: Symbol },
+    Keyword {
+        name: &'static str,
+        argument: AttrArgument,
+    },
+    Quoted {
+        key: Symbol,
+        value: Symbol,
+    },
     /// A reference to `attributes #N`. None is left once a module has been read.
     Group(u32),
 }

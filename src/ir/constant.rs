@@ -1,6 +1,6 @@
 //! Constants. They are interned, so two are equal exactly when their handles are.
 
-use super::{Block, Flags, Global, Module, Opcode, Symbol, Type, Value, handle};
+use super::{Block, Flags, Global, Module, Opcode, Symbol, Type, TypeData, Value, handle};
 
 handle!(Const);
 
@@ -24,12 +24,19 @@ pub enum ConstData {
     Bytes(Symbol),
     Splat(Const),
     Global(Global),
-    BlockAddress { function: Global, block: Block },
+    BlockAddress {
+        function: Global,
+        block: Block,
+    },
     DsoLocalEquivalent(Const),
     NoCfi(Const),
     PtrAuth(Vec<Const>),
     Expr(Box<ConstExpr>),
-    InlineAsm { keywords: Symbol, code: Symbol, constraints: Symbol },
+    InlineAsm {
+        keywords: Symbol,
+        code: Symbol,
+        constraints: Symbol,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,6 +84,26 @@ impl Module {
     pub fn unsigned_value(&self, value: Value) -> Option<u128> {
         let unused = 128u32.saturating_sub(self.types.int_bits(self.type_of(value))?);
         Some(((self.int_value(value)? as u128) << unused) >> unused)
+    }
+
+    /// Like [`Self::int_value`], but also for a vector with one integer in every lane.
+    pub fn uniform_int(&self, value: Value) -> Option<i128> {
+        match self.const_data(value)? {
+            ConstData::Splat(lane) => self.int_value((*lane).into()),
+            ConstData::Aggregate(lanes) if lanes.iter().all(|lane| *lane == lanes[0]) => {
+                self.int_value((*lanes.first()?).into())
+            }
+            ConstData::Zero => Some(0),
+            _ => self.int_value(value),
+        }
+    }
+
+    /// The type that one `getelementptr` index selects inside `ty`.
+    pub fn indexed_type(&self, ty: Type, index: Value) -> Option<Type> {
+        match *self.types.body(ty) {
+            TypeData::Array { element, .. } | TypeData::Vector { element, .. } => Some(element),
+            _ => self.types.member(ty, self.uniform_int(index)?.try_into().ok()?),
+        }
     }
 
     pub fn is_int_constant(&self, value: Value) -> bool {

@@ -99,7 +99,10 @@ impl DataLayout {
         let bits = u64::from(self.scalar_bits(types, ty));
         let primitive = |letter: char, bits: u64| {
             let stride = bits.div_ceil(8);
-            Extent { stride, align: self.alignments.get(&(letter, bits)).copied().unwrap_or(stride.next_power_of_two()) }
+            Extent {
+                stride,
+                align: self.alignments.get(&(letter, bits)).copied().unwrap_or(stride.next_power_of_two()),
+            }
         };
         let Extent { stride, align } = match *types.body(ty) {
             TypeData::Int(_) => Extent { stride: bits.div_ceil(8), align: self.int_align(bits) },

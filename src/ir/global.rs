@@ -21,9 +21,21 @@ pub struct GlobalData {
 pub enum GlobalKind {
     /// Named but not written out, which LLVM allows for intrinsics.
     Undeclared,
-    Variable { ty: Type, constant: bool, externally_initialized: bool, initializer: Option<Const>, attrs: AttrSet },
-    Alias { ty: Type, target: Const },
-    IFunc { ty: Type, resolver: Const },
+    Variable {
+        ty: Type,
+        constant: bool,
+        externally_initialized: bool,
+        initializer: Option<Const>,
+        attrs: AttrSet,
+    },
+    Alias {
+        ty: Type,
+        target: Const,
+    },
+    IFunc {
+        ty: Type,
+        resolver: Const,
+    },
     Function(Function),
 }
 

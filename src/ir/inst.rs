@@ -91,8 +91,27 @@ pub struct Flags(u32);
 impl Flags {
     /// Bit N stands for word N. They are printed in this order.
     const WORDS: [&'static str; 21] = [
-        "reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "inbounds", "nusw", "nuw", "nsw", "exact",
-        "disjoint", "nneg", "samesign", "atomic", "weak", "volatile", "inalloca", "swifterror", "cleanup",
+        "reassoc",
+        "nnan",
+        "ninf",
+        "nsz",
+        "arcp",
+        "contract",
+        "afn",
+        "inbounds",
+        "nusw",
+        "nuw",
+        "nsw",
+        "exact",
+        "disjoint",
+        "nneg",
+        "samesign",
+        "atomic",
+        "weak",
+        "volatile",
+        "inalloca",
+        "swifterror",
+        "cleanup",
     ];
     pub const NONE: Self = Self(0);
     pub const FAST: Self = Self(0x7f);
@@ -169,16 +188,26 @@ pub enum Detail {
     #[default]
     None,
     Compare(Predicate),
-    Alloca { ty: Type, align: Option<u64> },
+    Alloca {
+        ty: Type,
+        align: Option<u64>,
+    },
     Access(Access),
-    Gep { source: Type },
+    Gep {
+        source: Type,
+    },
     /// The member that `extractvalue` or `insertvalue` names.
     Indices(Box<[u32]>),
     Call(Box<Call>),
     /// Whether a `catchswitch` has an unwind target, which is then its first successor.
-    CatchSwitch { unwinds: bool },
+    CatchSwitch {
+        unwinds: bool,
+    },
     /// With `arg_list`, that many leading operands form a `DIArgList`.
-    Record { kind: RecordKind, arg_list: Option<u32> },
+    Record {
+        kind: RecordKind,
+        arg_list: Option<u32>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -248,6 +277,10 @@ impl InstData {
 
     pub fn phi(ty: Type, entries: impl IntoIterator<Item = (Value, Block)>) -> Self {
         Self::new(Opcode::Phi, ty, entries.into_iter().flat_map(|(value, block)| [value, block.into()]))
+    }
+
+    pub fn named(self, name: Name) -> Self {
+        Self { name, ..self }
     }
 
     pub fn with_detail(self, detail: Detail) -> Self {

@@ -77,6 +77,10 @@ impl Module {
         args.map(|&arg| arg.into()).chain(body)
     }
 
+    pub fn has_qualifier(&self, global: Global, any_of: &[&str]) -> bool {
+        self[global].qualifiers.iter().any(|&word| any_of.iter().any(|wanted| self.symbols.is(word, wanted)))
+    }
+
     pub fn function_attrs(&self, function: Global) -> AttrSet {
         self.as_function(function).map_or(AttrSet::EMPTY, |function| function.signature.function_attrs)
     }

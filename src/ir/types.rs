@@ -33,14 +33,34 @@ pub enum TypeData {
     X86Amx,
     Int(u32),
     Float(FloatKind),
-    Pointer { address_space: u32 },
-    Array { length: u64, element: Type },
-    Vector { length: u32, scalable: bool, element: Type },
-    Struct { fields: Vec<Type>, packed: bool },
+    Pointer {
+        address_space: u32,
+    },
+    Array {
+        length: u64,
+        element: Type,
+    },
+    Vector {
+        length: u32,
+        scalable: bool,
+        element: Type,
+    },
+    Struct {
+        fields: Vec<Type>,
+        packed: bool,
+    },
     /// An identified struct; [`Types::body`] gives its fields.
     Named(Name),
-    Function { result: Type, params: Vec<Type>, variadic: bool },
-    Target { name: Symbol, types: Vec<Type>, integers: Vec<u32> },
+    Function {
+        result: Type,
+        params: Vec<Type>,
+        variadic: bool,
+    },
+    Target {
+        name: Symbol,
+        types: Vec<Type>,
+        integers: Vec<u32>,
+    },
 }
 
 impl Type {

@@ -25,7 +25,10 @@ impl<'a> Parser<'a> {
         let name = match token.filter(|token| token.body() != "\"\"") {
             Some(token) => match self.name(token)? {
                 Name::Numbered(number) if number < next => {
-                    return fail(token.offset, format!("unnamed values must count upward: this one must be {next} or more"));
+                    return fail(
+                        token.offset,
+                        format!("unnamed values must count upward: this one must be {next} or more"),
+                    );
                 }
                 name => name,
             },
@@ -72,7 +75,8 @@ impl<'a> Parser<'a> {
         self.module.link_block(block, function, self.module.blocks_of(function).len());
         while self.module.terminator(block).is_none() {
             if self.at(b'}') || self.token.kind == Kind::Label {
-                let message = format!("the block '{}' ends without a terminator, such as 'br' or 'ret'", self.module.label(name));
+                let message =
+                    format!("the block '{}' ends without a terminator, such as 'br' or 'ret'", self.module.label(name));
                 return fail(self.token.offset, message);
             }
             self.line(block)?;
@@ -100,7 +104,9 @@ impl<'a> Parser<'a> {
         data.offset = token.offset as u32;
         let inst = match (data.ty, written) {
             (Type::VOID, None) => self.module.new_inst(data),
-            (Type::VOID, Some(_)) => return fail(token.offset, "this instruction has no result, so it cannot be named"),
+            (Type::VOID, Some(_)) => {
+                return fail(token.offset, "this instruction has no result, so it cannot be named");
+            }
             _ => self.define_result(data, token, written)?,
         };
         self.module.link_inst(inst, block, self.module[block].lines.len());
@@ -112,7 +118,10 @@ impl<'a> Parser<'a> {
         let value = self.locals.define(data.name, token, || self.module.insts.push(placeholder(data.ty)).into())?;
         let Some(inst) = value.as_inst().filter(|&inst| self.module[inst].ty == data.ty) else {
             let (actual, assumed) = (self.module.type_text(data.ty), self.module.type_text(self.module.type_of(value)));
-            return fail(token.offset, format!("this value has the type '{actual}', but was used earlier as '{assumed}'"));
+            return fail(
+                token.offset,
+                format!("this value has the type '{actual}', but was used earlier as '{assumed}'"),
+            );
         };
         // LLVM moves earlier uses over from a stand-in one by one, which reverses their order.
         let mut earlier: Vec<_> = self.module.uses(value).collect();
@@ -132,7 +141,11 @@ impl<'a> Parser<'a> {
     pub(super) fn value(&mut self, ty: Type) -> Parsed<Value> {
         let token = self.token;
         if token.kind != Kind::Local || self.function.is_none() {
-            return if ty == Type::LABEL { self.expected("the name of a block") } else { self.constant(ty).map(Value::Const) };
+            return if ty == Type::LABEL {
+                self.expected("the name of a block")
+            } else {
+                self.constant(ty).map(Value::Const)
+            };
         }
         self.advance();
         let name = self.name(token)?;

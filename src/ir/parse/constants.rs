@@ -110,7 +110,9 @@ impl<'a> Parser<'a> {
 
     fn aggregate(&mut self, ty: Type) -> Parsed<Option<ConstData>> {
         let (members, written_packed) = match self.token.text {
-            _ if self.at_struct() => self.struct_members(Self::typed_constant).map(|(all, packed)| (all, Some(packed)))?,
+            _ if self.at_struct() => {
+                self.struct_members(Self::typed_constant).map(|(all, packed)| (all, Some(packed)))?
+            }
             "[" => (self.list(b"[]", Self::typed_constant)?, None),
             _ => (self.list(b"<>", Self::typed_constant)?, None),
         };
@@ -122,14 +124,27 @@ impl<'a> Parser<'a> {
         };
         let mut typed = (0..).zip(&members);
         let fits = (length, packed) == (members.len() as u64, written_packed)
-            && typed.all(|(index, &member)| self.module.types.member(ty, index) == Some(self.module.type_of(member.into())));
+            && typed.all(|(index, &member)| {
+                self.module.types.member(ty, index) == Some(self.module.type_of(member.into()))
+            });
         Ok(fits.then_some(ConstData::Aggregate(members)))
     }
 
     fn keyword_constant(&mut self, ty: Type) -> Parsed<Option<ConstData>> {
         const WORDS: [&str; 13] = [
-            "true", "false", "null", "none", "undef", "poison", "zeroinitializer", "c", "splat", "blockaddress",
-            "dso_local_equivalent", "no_cfi", "ptrauth",
+            "true",
+            "false",
+            "null",
+            "none",
+            "undef",
+            "poison",
+            "zeroinitializer",
+            "c",
+            "splat",
+            "blockaddress",
+            "dso_local_equivalent",
+            "no_cfi",
+            "ptrauth",
         ];
         let is_pointer = matches!(self.module[ty], TypeData::Pointer { .. });
         let (data, fits) = match self.one_of(&WORDS, "a value")? {
@@ -235,7 +250,8 @@ impl<'a> Parser<'a> {
         }
         let code = self.string()?;
         self.expect(b',')?;
-        let data = ConstData::InlineAsm { code, constraints: self.string()?, keywords: self.module.symbols.intern(keywords) };
+        let data =
+            ConstData::InlineAsm { code, constraints: self.string()?, keywords: self.module.symbols.intern(keywords) };
         Ok(self.module.constant(Type::PTR, data))
     }
 }

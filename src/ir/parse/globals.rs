@@ -3,9 +3,25 @@
 use super::*;
 
 const QUALIFIERS: [&str; 19] = [
-    "private", "internal", "available_externally", "linkonce", "weak", "common", "appending", "extern_weak",
-    "linkonce_odr", "weak_odr", "external", "dso_local", "dso_preemptable", "default", "hidden", "protected",
-    "dllimport", "dllexport", "thread_local",
+    "private",
+    "internal",
+    "available_externally",
+    "linkonce",
+    "weak",
+    "common",
+    "appending",
+    "extern_weak",
+    "linkonce_odr",
+    "weak_odr",
+    "external",
+    "dso_local",
+    "dso_preemptable",
+    "default",
+    "hidden",
+    "protected",
+    "dllimport",
+    "dllexport",
+    "thread_local",
 ];
 const UNNAMED_ADDR: [&str; 2] = ["unnamed_addr", "local_unnamed_addr"];
 const SANITIZER_FLAGS: [&str; 4] =
@@ -13,7 +29,15 @@ const SANITIZER_FLAGS: [&str; 4] =
 
 fn undeclared(name: Name, address_space: u32) -> GlobalData {
     let (qualifiers, properties, attachments) = Default::default();
-    GlobalData { name, address_space, qualifiers, unnamed_addr: None, properties, attachments, kind: GlobalKind::Undeclared }
+    GlobalData {
+        name,
+        address_space,
+        qualifiers,
+        unnamed_addr: None,
+        properties,
+        attachments,
+        kind: GlobalKind::Undeclared,
+    }
 }
 
 impl<'a> Parser<'a> {
@@ -76,7 +100,8 @@ impl<'a> Parser<'a> {
         data.address_space = self.address_space()?;
         self.module.globals[global].address_space = data.address_space;
         let externally_initialized = self.eat_word("externally_initialized");
-        let keyword = self.one_of(&["global", "constant", "alias", "ifunc"], "'global', 'constant', 'alias' or 'ifunc'")?;
+        let keyword =
+            self.one_of(&["global", "constant", "alias", "ifunc"], "'global', 'constant', 'alias' or 'ifunc'")?;
         let ty = self.ty()?;
         data.kind = if let "global" | "constant" = keyword {
             let symbols = &self.module.symbols;
@@ -91,7 +116,11 @@ impl<'a> Parser<'a> {
             let target = if self.at_type() { self.typed_constant()? } else { self.constant_or_other_type(Type::PTR)? };
             data.address_space = self.module.types.address_space(self.module.type_of(target.into())).unwrap_or(0);
             self.trailing_clauses(&mut data)?;
-            if keyword == "alias" { GlobalKind::Alias { ty, target } } else { GlobalKind::IFunc { ty, resolver: target } }
+            if keyword == "alias" {
+                GlobalKind::Alias { ty, target }
+            } else {
+                GlobalKind::IFunc { ty, resolver: target }
+            }
         };
         self.module.globals[global] = data;
         Ok(())

@@ -56,7 +56,8 @@ impl Parser<'_> {
     pub(super) fn flags(&mut self, opcode: Opcode) -> Flags {
         let (allowed, mut flags) = (Flags::allowed_on(opcode), Flags::NONE);
         while allowed != Flags::NONE
-            && let Some(flag) = self.eat_keyword(|word| Flags::from_keyword(word).filter(|&flag| allowed.contains(flag)))
+            && let Some(flag) =
+                self.eat_keyword(|word| Flags::from_keyword(word).filter(|&flag| allowed.contains(flag)))
         {
             flags = flags | flag;
         }

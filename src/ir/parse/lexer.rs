@@ -114,7 +114,9 @@ impl<'a> Lexer<'a> {
                 },
                 // Web pages and chats put no-break spaces, zero-width spaces and byte order marks into pasted text.
                 0x80.. => match self.rest().chars().next() {
-                    Some(c) if c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}') => self.position += c.len_utf8(),
+                    Some(c) if c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}') => {
+                        self.position += c.len_utf8()
+                    }
                     _ => return,
                 },
                 _ => return,

@@ -3,8 +3,27 @@
 use super::*;
 
 const RMW_OPERATIONS: [&str; 21] = [
-    "xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "fadd", "fsub", "fmax", "fmin",
-    "fmaximum", "fminimum", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat",
+    "xchg",
+    "add",
+    "sub",
+    "and",
+    "nand",
+    "or",
+    "xor",
+    "max",
+    "min",
+    "umax",
+    "umin",
+    "fadd",
+    "fsub",
+    "fmax",
+    "fmin",
+    "fmaximum",
+    "fminimum",
+    "uinc_wrap",
+    "udec_wrap",
+    "usub_cond",
+    "usub_sat",
 ];
 
 impl Parser<'_> {
@@ -18,7 +37,8 @@ impl Parser<'_> {
         let count = if has_count { self.typed_value()? } else { self.module.int(Type::I32, 1).into() };
         let align = self.align_clause()?;
         let address_space = if self.eat_list_comma() { self.address_space()? } else { 0 };
-        Ok(InstData::new(Opcode::Alloca, self.pointer(address_space), [count]).with_detail(Detail::Alloca { ty, align }))
+        Ok(InstData::new(Opcode::Alloca, self.pointer(address_space), [count])
+            .with_detail(Detail::Alloca { ty, align }))
     }
 
     /// The type that `load` and `getelementptr` have named first since LLVM 3.7.

@@ -158,7 +158,9 @@ impl Parser<'_> {
         let offset = self.token.offset;
         let (length, element) = (self.number()?, self.element_type(b'>')?);
         match self.module[element] {
-            TypeData::Int(_) | TypeData::Float(_) | TypeData::Pointer { .. } | TypeData::Target { .. } if length > 0 => {
+            TypeData::Int(_) | TypeData::Float(_) | TypeData::Pointer { .. } | TypeData::Target { .. }
+                if length > 0 =>
+            {
                 Ok(TypeData::Vector { length, scalable, element })
             }
             _ => fail(offset, "a vector holds one or more integers, floating-point numbers or pointers"),

@@ -17,7 +17,8 @@ fn print_rank(kind: &GlobalKind) -> usize {
 
 impl Module {
     pub(super) fn globals_in_print_order(&self) -> Vec<Global> {
-        let of_rank = |rank| self.global_order.iter().copied().filter(move |&global| print_rank(&self[global].kind) == rank);
+        let of_rank =
+            |rank| self.global_order.iter().copied().filter(move |&global| print_rank(&self[global].kind) == rank);
         (0..4).flat_map(of_rank).collect()
     }
 }
@@ -34,7 +35,11 @@ impl Printer<'_> {
 
     pub(super) fn whole_module(&mut self) {
         let (module, slots) = (self.module, self.slots);
-        let header = [("source_filename", module.source_filename), ("target datalayout", module.data_layout), ("target triple", module.triple)];
+        let header = [
+            ("source_filename", module.source_filename),
+            ("target datalayout", module.data_layout),
+            ("target triple", module.triple),
+        ];
         for (key, value) in header {
             if let Some(value) = value {
                 emit!(self, key, " = ", Quoted(value), "\n");
@@ -46,10 +51,14 @@ impl Printer<'_> {
             None => emit!(printer, ty, " = type opaque"),
         });
         for comdat in &module.comdats {
-            self.paragraph([comdat], |printer, (&name, &kind)| emit!(printer, "$", Identifier(name), " = comdat ", kind));
+            self.paragraph([comdat], |printer, (&name, &kind)| {
+                emit!(printer, "$", Identifier(name), " = comdat ", kind)
+            });
         }
         // Each function is a paragraph of its own.
-        let together = |&a: &Global, &b: &Global| print_rank(&module[a].kind) == print_rank(&module[b].kind) && module.as_function(a).is_none();
+        let together = |&a: &Global, &b: &Global| {
+            print_rank(&module[a].kind) == print_rank(&module[b].kind) && module.as_function(a).is_none()
+        };
         for globals in module.globals_in_print_order().chunk_by(together) {
             self.paragraph(globals.iter().copied(), Self::global);
         }
@@ -133,7 +142,9 @@ impl Printer<'_> {
 
     pub(super) fn function_header(&mut self, global: Global) {
         let module = self.module;
-        let (data, Some(Function { signature, args, blocks })) = (&module[global], module.as_function(global)) else { return };
+        let (data, Some(Function { signature, args, blocks })) = (&module[global], module.as_function(global)) else {
+            return;
+        };
         let (result, _, variadic) = module.types.function_parts(signature.ty);
         let (leading, trailing) = data.attachments.split_at(if blocks.is_empty() { data.attachments.len() } else { 0 });
         emit!(self, if blocks.is_empty() { "declare" } else { "define" });

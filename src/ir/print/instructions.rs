@@ -26,7 +26,9 @@ impl Printer<'_> {
             Detail::Call(ref call) => self.call(data, call),
             Detail::Access(access) => self.memory_access(data, access),
             Detail::Alloca { ty, align } => self.alloca(data, ty, align),
-            Detail::Compare(predicate) => emit!(self, " ", predicate.keyword(), " ", Typed(data.operand(0)), ", ", data.operand(1)),
+            Detail::Compare(predicate) => {
+                emit!(self, " ", predicate.keyword(), " ", Typed(data.operand(0)), ", ", data.operand(1))
+            }
             Detail::Gep { source } => {
                 emit!(self, " ", source, ",");
                 self.typed_operands(data);

@@ -32,7 +32,9 @@ impl Print for Md {
             MdData::Const(constant) => emit!(printer, Typed(constant.into())),
             MdData::Node(ref node) if is_written_inline(node) => emit!(printer, node),
             // A node newer than the slots still gets a number of its own.
-            MdData::Node(_) => emit!(printer, "!", numbered.get_index_of(&self).unwrap_or(numbered.len() + self.index()) as u32),
+            MdData::Node(_) => {
+                emit!(printer, "!", numbered.get_index_of(&self).unwrap_or(numbered.len() + self.index()) as u32)
+            }
         }
     }
 }

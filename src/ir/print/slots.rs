@@ -15,12 +15,34 @@ fn storage_order(kind: &str) -> &'static [&'static str] {
     match kind {
         "DICompileUnit" => &["file", "enums", "retainedTypes", "globals", "imports", "macros"],
         "DISubprogram" => &[
-            "file", "scope", "type", "unit", "declaration", "retainedNodes", "containingType", "templateParams",
-            "thrownTypes", "annotations",
+            "file",
+            "scope",
+            "type",
+            "unit",
+            "declaration",
+            "retainedNodes",
+            "containingType",
+            "templateParams",
+            "thrownTypes",
+            "annotations",
         ],
         "DICompositeType" | "DIDerivedType" | "DISubrangeType" => &[
-            "file", "scope", "size", "offset", "baseType", "extraData", "elements", "vtableHolder", "templateParams",
-            "discriminator", "dataLocation", "associated", "allocated", "rank", "annotations", "specification",
+            "file",
+            "scope",
+            "size",
+            "offset",
+            "baseType",
+            "extraData",
+            "elements",
+            "vtableHolder",
+            "templateParams",
+            "discriminator",
+            "dataLocation",
+            "associated",
+            "allocated",
+            "rank",
+            "annotations",
+            "specification",
         ],
         "DILexicalBlock" | "DILexicalBlockFile" | "DIModule" => &["file", "scope"],
         "DIImportedEntity" => &["scope", "entity", "file", "elements"],
@@ -43,7 +65,8 @@ impl Slots {
                 _ => {}
             }
         }
-        let (functions, others): (Vec<Global>, Vec<Global>) = globals.iter().partition(|&&global| module.as_function(global).is_some());
+        let (functions, others): (Vec<Global>, Vec<Global>) =
+            globals.iter().partition(|&&global| module.as_function(global).is_some());
         for global in others {
             slots.add_attachments(module, &module[global].attachments);
         }
@@ -70,7 +93,8 @@ impl Slots {
     }
 
     fn add_locals(&mut self, module: &Module, function: Global) {
-        let unnamed = module.locals(function).filter(|&value| !matches!(module.name_of(value), Name::Named(_) | Name::None));
+        let unnamed =
+            module.locals(function).filter(|&value| !matches!(module.name_of(value), Name::Named(_) | Name::None));
         self.values.extend(unnamed.zip(0..));
     }
 
@@ -109,8 +133,10 @@ impl Slots {
             let order = storage_order(node.kind.unwrap_or(""));
             let mut references = Vec::new();
             for field in &node.fields {
-                let rank = || order.iter().position(|name| field.label.is_some_and(|label| module.symbols.is(label, name)));
-                let members = if let MdOperand::List(members) = &field.operand { members } else { std::slice::from_ref(field) };
+                let rank =
+                    || order.iter().position(|name| field.label.is_some_and(|label| module.symbols.is(label, name)));
+                let members =
+                    if let MdOperand::List(members) = &field.operand { members } else { std::slice::from_ref(field) };
                 for member in members {
                     if let MdOperand::Ref(target) = member.operand {
                         references.push((rank().unwrap_or(order.len()), references.len(), target));

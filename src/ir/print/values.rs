@@ -153,7 +153,9 @@ impl Print for Const {
             ConstData::Bytes(bytes) => emit!(p, "c", Quoted(bytes)),
             ConstData::Splat(lane) => p.constant_list("splat (", &[lane], ")"),
             ConstData::Global(global) => emit!(p, global),
-            ConstData::BlockAddress { function, block } => emit!(p, "blockaddress(", function, ", ", Value::from(block), ")"),
+            ConstData::BlockAddress { function, block } => {
+                emit!(p, "blockaddress(", function, ", ", Value::from(block), ")")
+            }
             ConstData::DsoLocalEquivalent(global) => emit!(p, "dso_local_equivalent ", global),
             ConstData::NoCfi(global) => emit!(p, "no_cfi ", global),
             ConstData::PtrAuth(ref operands) => p.constant_list("ptrauth (", operands, ")"),
@@ -234,7 +236,9 @@ impl Printer<'_> {
                 Attribute::Keyword { name, argument } => match (argument, name) {
                     (AttrArgument::None, _) => emit!(self, " ", name),
                     (AttrArgument::Type(ty), _) => emit!(self, " ", name, "(", ty, ")"),
-                    (AttrArgument::Text(bytes), "align" | "alignstack") if in_group => emit!(self, " ", name, "=", bytes),
+                    (AttrArgument::Text(bytes), "align" | "alignstack") if in_group => {
+                        emit!(self, " ", name, "=", bytes)
+                    }
                     (AttrArgument::Text(bytes), "align") => emit!(self, " align ", bytes),
                     (AttrArgument::Text(text), _) => emit!(self, " ", name, "(", text, ")"),
                 },

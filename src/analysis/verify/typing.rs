@@ -1,0 +1,142 @@
+//! The types that each instruction needs of its operands.
+
+use crate::ir::{Detail, Flags, Global, HashSet, Inst, InstData, Module, Opcode, RecordKind, Type, TypeData, Types};
+
+/// The broken rule, if any.
+type Checked = Result<(), &'static str>;
+
+fn require(holds: bool, rule: &'static str) -> Checked {
+    if holds { Ok(()) } else { Err(rule) }
+}
+
+pub(super) fn check(module: &Module, function: Global, inst: Inst) -> Checked {
+    use Opcode::*;
+    let (data, types) = (&module[inst], &module.types);
+    let ty = |index: usize| module.type_of(data.operand(index));
+    let is_int = |ty: Type| matches!(types[ty], TypeData::Int(_));
+    let is_pointer = |ty: Type| matches!(types[ty], TypeData::Pointer { .. });
+    match data.opcode {
+        Ret => {
+            let signature = &module.as_function(function).expect("instructions are in functions").signature;
+            let returned = data.values().next().map_or(Type::VOID, |value| module.type_of(value));
+            require(returned == types.function_parts(signature.ty).0, "this is not the type that the function returns")
+        }
+        Br => require(data.is_unconditional_branch() || ty(0) == Type::BOOL, "a branch's condition must be an 'i1'"),
+        Switch => {
+            let (mut values, mut seen) = (data.cases().map(|case| case.0), HashSet::default());
+            require(is_int(ty(0)), "a switch's condition must be an integer")?;
+            let suits = |value| module.is_int_constant(value) && module.type_of(value) == ty(0);
+            require(values.clone().all(suits), "a switch's cases must be numbers of its condition's type")?;
+            require(values.all(|value| seen.insert(value)), "a switch has the same case twice")
+        }
+        IndirectBr | Load | VaArg => require(is_pointer(ty(0)), "the operand must be a pointer"),
+        Store => require(is_pointer(ty(1)), "the second operand of a store must be a pointer"),
+        AtomicRmw => require(is_pointer(ty(0)), "the first operand must be a pointer"),
+        CmpXchg => require(is_pointer(ty(0)) && ty(1) == ty(2), "'cmpxchg' takes a pointer and two values of one type"),
+        Alloca => require(is_int(ty(0)), "the number of elements must be an integer"),
+        ICmp => {
+            let comparable = types.int_bits(ty(0)).or(types.address_space(ty(0))).is_some();
+            require(comparable, "'icmp' compares integers or pointers")
+        }
+        FNeg | FCmp | FAdd | FSub | FMul | FDiv | FRem => {
+            require(types.float_kind(ty(0)).is_some(), "this instruction needs floating-point operands")
+        }
+        opcode if opcode.is_int_binary() => {
+            require(types.int_bits(ty(0)).is_some(), "this instruction needs integer operands")
+        }
+        opcode if opcode.is_cast() => {
+            require(can_cast(types, opcode, ty(0), data.ty), "this cast cannot go between these types")
+        }
+        Select => {
+            let per_lane = types.scalar(ty(0)) == Type::BOOL && types.lanes(ty(0)) == types.lanes(data.ty);
+            require(
+                (ty(0) == Type::BOOL || per_lane) && ty(1) == ty(2),
+                "'select' takes an 'i1' and two values of one type",
+            )
+        }
+        Phi => require(data.ty != Type::TOKEN, "a token cannot pass through a PHI"),
+        ExtractElement => require(types.lanes(ty(0)).is_some() && is_int(ty(1)), "this takes a vector and an index"),
+        InsertElement => {
+            let fits = types.member(ty(0), 0) == Some(ty(1)) && types.lanes(ty(0)).is_some() && is_int(ty(2));
+            require(fits, "this takes a vector, an element and an index")
+        }
+        ShuffleVector => {
+            let is_mask = data.operand(2).as_const().is_some() && types.member(ty(2), 0) == Some(Type::I32);
+            require(
+                ty(0) == ty(1) && types.lanes(ty(0)).is_some() && is_mask,
+                "this takes two like vectors and a constant mask",
+            )
+        }
+        LandingPad => require(
+            data.flags.contains(Flags::CLEANUP) || !data.operands.is_empty(),
+            "a landing pad needs a clause or 'cleanup'",
+        ),
+        _ => check_detail(module, data),
+    }
+}
+
+fn check_detail(module: &Module, data: &InstData) -> Checked {
+    let types = &module.types;
+    match data.detail {
+        Detail::Indices(ref indices) if data.opcode == Opcode::InsertValue => {
+            let member = indices.iter().try_fold(data.ty, |ty, &index| types.member(ty, index.into()));
+            require(member == Some(module.type_of(data.operand(1))), "the inserted value must have the member's type")
+        }
+        Detail::Gep { source } => {
+            let mut indices = data.values().skip(1);
+            require(types.address_space(data.ty).is_some(), "the base of a 'getelementptr' must be a pointer")?;
+            require(indices.all(|index| types.int_bits(module.type_of(index)).is_some()), "indices must be integers")?;
+            let target = data.values().skip(2).try_fold(source, |ty, index| module.indexed_type(ty, index));
+            require(target.is_some(), "these indices do not fit the type; a struct needs a constant that names a field")
+        }
+        Detail::Call(ref call) => {
+            let (_, params, variadic) = types.function_parts(call.signature.ty);
+            let count = data.arguments().len();
+            require(
+                count == params.len() || (variadic && count > params.len()),
+                "the call has the wrong number of arguments",
+            )?;
+            let fits = |(argument, &param)| param == Type::METADATA || module.type_of(argument) == param;
+            require(data.arguments().zip(params).all(fits), "an argument does not have its parameter's type")
+        }
+        Detail::Record { kind, arg_list } => {
+            let after_location = match kind {
+                RecordKind::Label => 1,
+                RecordKind::Assign => 6,
+                _ => 3,
+            };
+            require(
+                data.operands.len() == arg_list.unwrap_or(1) as usize + after_location,
+                "the debug record has the wrong number of operands",
+            )
+        }
+        _ => Ok(()),
+    }
+}
+
+fn can_cast(types: &Types, opcode: Opcode, from: Type, to: Type) -> bool {
+    use Opcode::*;
+    let int = |ty| types.int_bits(ty);
+    let float = |ty| types.float_kind(ty).map(|kind| kind.bits());
+    let space = |ty| types.address_space(ty);
+    let narrows = |wide: Option<u32>, narrow: Option<u32>| narrow.is_some() && wide > narrow;
+    if opcode == BitCast {
+        let lanes = |ty| types.lanes(ty).unwrap_or((1, false));
+        let size = |ty| int(ty).or(float(ty)).map(|bits| (u64::from(bits) * u64::from(lanes(ty).0), lanes(ty).1));
+        let same_pointers = space(from).is_some() && (space(from), lanes(from)) == (space(to), lanes(to));
+        let is_opaque = |ty| matches!(types[ty], TypeData::X86Amx | TypeData::Target { .. });
+        return same_pointers || (size(from).is_some() && size(from) == size(to)) || is_opaque(from) || is_opaque(to);
+    }
+    types.lanes(from) == types.lanes(to)
+        && match opcode {
+            Trunc => narrows(int(from), int(to)),
+            ZExt | SExt => narrows(int(to), int(from)),
+            FpTrunc => narrows(float(from), float(to)),
+            FpExt => narrows(float(to), float(from)),
+            FpToUi | FpToSi => float(from).and(int(to)).is_some(),
+            UiToFp | SiToFp => int(from).and(float(to)).is_some(),
+            PtrToInt | PtrToAddr => space(from).and(int(to)).is_some(),
+            IntToPtr => int(from).and(space(to)).is_some(),
+            _ => space(from).and(space(to)).is_some() && space(from) != space(to),
+        }
+}

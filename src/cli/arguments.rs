@@ -1,0 +1,108 @@
+//! The command line's grammar.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use regex_lite::Regex;
+
+use crate::passes::{OPTIONS, PASS_NAMES};
+use crate::trace::RemarkKind;
+
+pub const REMARK_FLAGS: [(&str, RemarkKind); 3] = [
+    ("pass-remarks", RemarkKind::Passed),
+    ("pass-remarks-missed", RemarkKind::Missed),
+    ("pass-remarks-analysis", RemarkKind::Analysis),
+];
+
+fn long(name: &'static str) -> Arg {
+    Arg::new(name).long(name)
+}
+
+fn flag(name: &'static str, help: &'static str) -> Arg {
+    long(name).action(ArgAction::SetTrue).help(help)
+}
+
+fn subcommand(name: &'static str, about: &'static str) -> Command {
+    let llvm_options = OPTIONS.iter().map(|spec| {
+        let option = long(spec.name).help(spec.help).help_heading("LLVM options").value_name("N");
+        if spec.is_switch() {
+            option.value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true")
+        } else {
+            option
+        }
+    });
+    Command::new(name)
+        .about(about)
+        .args_override_self(true)
+        .arg(
+            Arg::new("file")
+                .value_name("FILE")
+                .value_parser(value_parser!(PathBuf))
+                .default_value("-")
+                .help("LLVM IR as text; - is standard input"),
+        )
+        .arg(
+            long("passes")
+                .short('p')
+                .value_name("PIPELINE")
+                .help(format!("Passes, with commas between: {}", PASS_NAMES.join(", "))),
+        )
+        .arg(
+            Arg::new("output")
+                .short('o')
+                .value_name("OUT")
+                .value_parser(value_parser!(PathBuf))
+                .default_value("-")
+                .help("Where to write"),
+        )
+        .args(llvm_options)
+}
+
+fn command() -> Command {
+    let remarks = REMARK_FLAGS.map(|(name, _)| {
+        long(name).value_name("REGEX").value_parser(Regex::new).help("Print these remarks of the matching passes")
+    });
+    let opt = subcommand("opt", "Run passes and print the module, as LLVM's opt does")
+        .arg(Arg::new("text").short('S').action(ArgAction::SetTrue).help("Write text, which phiscope always does"))
+        .arg(flag("disable-output", "Print no module"))
+        .args(remarks);
+    let steps = subcommand("steps", "List the steps that the passes take; the default passes are the RUN line's")
+        .arg(flag("json", "Print the trace as JSON"))
+        .arg(
+            long("at")
+                .value_name("N")
+                .conflicts_with("json")
+                .help("Print the module after step N, valid or not; 0 is the input, and 'last' the result"),
+        );
+    Command::new("phiscope")
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .version(env!("CARGO_PKG_VERSION"))
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands([opt, steps])
+}
+
+/// Exits with status 2 on bad usage.
+pub fn parse() -> ArgMatches {
+    command().get_matches_from(std::env::args_os().map(with_two_dashes))
+}
+
+/// `opt` takes long options with one dash, and clap needs two.
+fn with_two_dashes(argument: OsString) -> OsString {
+    let name = argument.to_str().and_then(|text| text.strip_prefix('-')?.split('=').next());
+    match name {
+        Some(name) if name.len() > 1 && name.starts_with(char::is_alphabetic) => {
+            [OsString::from("-"), argument].into_iter().collect()
+        }
+        _ => argument,
+    }
+}
+
+/// The LLVM options that were given, as one command line.
+pub fn llvm_options(matches: &ArgMatches) -> String {
+    OPTIONS
+        .iter()
+        .filter_map(|spec| Some(format!("-{}={} ", spec.name, matches.get_one::<String>(spec.name)?)))
+        .collect()
+}

@@ -1,0 +1,141 @@
+//! The `phiscope` command.
+
+mod arguments;
+
+use std::fmt::Write as _;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::ArgMatches;
+use regex_lite::Regex;
+
+use crate::engine::{Error, Report, Request};
+use crate::passes::RunLine;
+use crate::trace::Trace;
+
+const BAD_INPUT: u8 = 1;
+const BAD_USAGE: u8 = 2;
+
+struct Failure {
+    status: u8,
+    message: String,
+}
+
+impl Failure {
+    fn usage(message: impl AsRef<str>) -> Self {
+        Self { status: BAD_USAGE, message: format!("error: {}", message.as_ref()) }
+    }
+
+    fn io(path: &Path, error: &io::Error) -> Self {
+        Self { status: BAD_INPUT, message: format!("{}: error: {error}", path.display()) }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let matches = arguments::parse();
+    let (command, matches) = matches.subcommand().expect("clap demands a subcommand");
+    match run(command, matches) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure { status, message }) => {
+            eprintln!("{message}");
+            status.into()
+        }
+    }
+}
+
+fn run(command: &str, matches: &ArgMatches) -> Result<(), Failure> {
+    let path_of = |name: &str| matches.get_one::<PathBuf>(name).expect("paths have defaults");
+    let (input, output) = (path_of("file"), path_of("output"));
+    let source = read(input).map_err(|error| Failure::io(input, &error))?;
+    let passes = matches.get_one::<String>("passes").cloned().or_else(|| (command == "opt").then(String::new));
+    if passes.is_none() && RunLine::find(&source).is_none() {
+        return Err(Failure::usage("give -passes=…, or start the file with a '; RUN: opt -passes=…' line"));
+    }
+    let name = if is_stream(input) { Path::new("<stdin>") } else { input };
+    let request = Request { source, passes, options: arguments::llvm_options(matches), epilogue: false };
+    let mut trace = match request.run() {
+        Ok(run) => run.trace,
+        Err(Error::Input(diagnostic)) => {
+            return Err(Failure { status: BAD_INPUT, message: format!("{}:{diagnostic}", name.display()) });
+        }
+        Err(Error::Usage(message)) => return Err(Failure::usage(message)),
+    };
+    let text = if command == "opt" { opt(&trace, matches, name) } else { steps(&mut trace, matches)? };
+    match write(output, &text) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::io(output, &error)),
+        _ => Ok(()),
+    }
+}
+
+fn is_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn read(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if is_stream(path) {
+        io::stdin().read_to_end(&mut bytes)
+    } else {
+        std::fs::File::open(path)?.read_to_end(&mut bytes)
+    }?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+fn write(path: &Path, text: &str) -> io::Result<()> {
+    if is_stream(path) { io::stdout().write_all(text.as_bytes()) } else { std::fs::write(path, text) }
+}
+
+fn opt(trace: &Trace, matches: &ArgMatches, name: &Path) -> String {
+    for remark in &trace.remarks {
+        let flag = arguments::REMARK_FLAGS.iter().find(|(_, kind)| *kind == remark.kind);
+        if flag.and_then(|(flag, _)| matches.get_one::<Regex>(flag)).is_some_and(|wanted| wanted.is_match(remark.pass))
+        {
+            eprintln!("{remark}");
+        }
+    }
+    if matches.get_flag("disable-output") {
+        return String::new();
+    }
+    format!("; ModuleID = '{}'\n{}", name.display().to_string().replace(['\n', '\r'], " "), trace.module())
+}
+
+fn steps(trace: &mut Trace, matches: &ArgMatches) -> Result<String, Failure> {
+    let count = trace.steps.len();
+    if let Some(at) = matches.get_one::<String>("at") {
+        let number = if at == "last" { Some(count) } else { at.parse().ok().filter(|&number| number <= count) };
+        let number =
+            number.ok_or_else(|| Failure::usage(format!("there is no step '{at}'; the steps are 0 to {count}")))?;
+        return Ok(trace.seek(number).to_string());
+    }
+    let report = Report::of(trace);
+    Ok(if matches.get_flag("json") {
+        serde_json::to_string_pretty(&report).expect("a report is plain data") + "\n"
+    } else {
+        outline(&report)
+    })
+}
+
+/// One line per step, under the headings of its sections. A `!` marks a step after which the IR is not valid.
+fn outline(report: &Report) -> String {
+    let (mut text, mut open) = (String::new(), Vec::new());
+    for (step, number) in report.steps.iter().zip(1..) {
+        let mut headings = step.sections.clone();
+        if let Some(pass) = headings.first_mut().filter(|_| !step.function.is_empty()) {
+            *pass = format!("{pass} in @{}", step.function);
+        }
+        let shared = headings.iter().zip(&open).take_while(|(new, old)| new == old).count();
+        for (depth, heading) in headings.iter().enumerate().skip(shared) {
+            _ = writeln!(text, "       {}{heading}", "  ".repeat(depth));
+        }
+        _ = writeln!(
+            text,
+            "{number:4} {} {}{}",
+            if step.valid { ' ' } else { '!' },
+            "  ".repeat(headings.len()),
+            step.what
+        );
+        open = headings;
+    }
+    text
+}

@@ -1,0 +1,7 @@
+//! The way into the core for the command line and the page: text in, plain data out.
+
+mod report;
+mod request;
+
+pub use report::Report;
+pub use request::{Error, Request, Run};

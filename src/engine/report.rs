@@ -1,0 +1,85 @@
+//! The trace as users' programs read it: `phiscope steps --json`, and `trace()` in the package.
+
+use serde::Serialize;
+
+use crate::analysis::verify_function;
+use crate::ir::HashSet;
+use crate::trace::{Change, Edit, Phrase, Trace, plain};
+
+/// Fields may be added within a version. Changing or removing one takes a new version.
+const VERSION: u32 = 1;
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub version: u32,
+    pub steps: Vec<StepReport>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct StepReport {
+    pub title: String,
+    pub what: String,
+    pub why: String,
+    pub llvm: &'static str,
+    /// Empty for a step about the whole module.
+    pub function: String,
+    /// The pass, the phase, and so on inward.
+    pub sections: Vec<String>,
+    pub valid: bool,
+    pub edits: Vec<EditReport>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct EditReport {
+    pub kind: &'static str,
+    pub block: String,
+}
+
+impl Report {
+    pub fn of(trace: &mut Trace) -> Self {
+        let mut invalid_functions = HashSet::default();
+        let steps = (1..=trace.steps.len()).map(|number| {
+            trace.seek(number);
+            let (module, step) = (trace.module(), &trace.steps[number - 1]);
+            let (note, edits) = (&step.note, trace.edits_of(step));
+            if let Some(function) = step.function.filter(|_| !edits.is_empty()) {
+                invalid_functions.remove(&function);
+                invalid_functions.extend(verify_function(module, function).first().map(|_| function));
+            }
+            let text = |phrase: &Phrase| plain(&trace.spans(phrase));
+            let describe = |edit: &Edit| EditReport {
+                kind: kind(trace, edit),
+                block: module.label(module[edit.block].name).into(),
+            };
+            StepReport {
+                title: text(&note.title),
+                what: text(&note.what),
+                why: text(&note.why),
+                llvm: note.llvm,
+                function: step.function.map_or_else(String::new, |function| module.label(module[function].name).into()),
+                sections: trace
+                    .sections_of(step)
+                    .into_iter()
+                    .map(|section| text(&trace.sections[section].title))
+                    .collect(),
+                valid: invalid_functions.is_empty(),
+                edits: edits.iter().map(describe).collect(),
+            }
+        });
+        Self { version: VERSION, steps: steps.collect() }
+    }
+}
+
+fn kind(trace: &Trace, edit: &Edit) -> &'static str {
+    match edit.change {
+        Change::AddBlock { .. } if trace.copies.contains_key(&edit.block) => "clone-block",
+        Change::AddBlock { .. } => "add-block",
+        Change::DeleteBlock { .. } => "delete-block",
+        Change::Insert { .. } => "insert-instruction",
+        Change::Erase { .. } => "erase-instruction",
+        Change::SetOperand { .. } if edit.moved_edge(trace.module()).is_some() => "retarget-edge",
+        Change::SetOperand { .. } => "replace-operand",
+        Change::AddEntry { .. } => "add-phi-entry",
+        Change::RemoveEntry { .. } => "remove-phi-entry",
+    }
+}

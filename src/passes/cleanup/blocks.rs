@@ -1,0 +1,74 @@
+//! Folds constant branches, deletes dead blocks and merges straight chains.
+
+use super::wording;
+use crate::analysis::Dominators;
+use crate::ir::{Block, IndexSet, InstData, Module, Opcode, Type};
+use crate::trace::Recorder;
+use crate::transform::remove_edge_entries;
+
+pub(super) fn fold_branches(rec: &mut Recorder) {
+    for block in rec.blocks_of(rec.function()).to_vec() {
+        let data = &rec[rec.terminator(block).expect("the function is valid")];
+        let Some(condition) = data.values().next().filter(|&condition| rec.is_int_constant(condition)) else {
+            continue;
+        };
+        let mut abandoned: Vec<Block> = data.successors().collect();
+        let target = match data.opcode {
+            Opcode::Switch => data.case_target(condition),
+            Opcode::Br => abandoned[usize::from(rec.int_value(condition) == Some(0))],
+            _ => continue,
+        };
+        let note = wording::branch_folded(block, data.opcode, condition, target);
+        abandoned
+            .remove(abandoned.iter().position(|&successor| successor == target).expect("the target is a successor"));
+        abandoned.into_iter().for_each(|successor| remove_edge_entries(rec, block, successor));
+        rec.replace_terminator(block, InstData::branch(target));
+        rec.step(note);
+    }
+}
+
+pub(super) fn delete_unreachable(rec: &mut Recorder) {
+    let dominators = Dominators::of(rec, rec.function());
+    let unreachable = rec.blocks_of(rec.function()).iter().copied().filter(|&block| !dominators.is_reachable(block));
+    // A block whose address is taken must stay, so it only loses its edges.
+    let (kept, dead): (Vec<Block>, Vec<Block>) = unreachable.partition(|&block| rec[block].address_taken);
+    let leaving: IndexSet<Block> =
+        kept.iter().copied().filter(|&block| rec.successors(block).next().is_some()).collect();
+    for &block in leaving.iter().chain(&dead) {
+        for successor in rec.successors(block).collect::<Vec<_>>() {
+            remove_edge_entries(rec, block, successor);
+        }
+    }
+    for &block in &leaving {
+        rec.replace_terminator(block, InstData::new(Opcode::Unreachable, Type::VOID, []));
+    }
+    dead.iter().for_each(|&block| rec.delete_block(block));
+    if rec.has_pending_edits() {
+        rec.step(wording::blocks_deleted(leaving.into_iter().chain(dead).collect()));
+    }
+}
+
+/// The block that `block` alone leads to, and always does.
+fn follower(module: &Module, block: Block) -> Option<Block> {
+    let branch = module.terminator(block).filter(|&branch| module[branch].is_unconditional_branch())?;
+    let next = module[branch].successors().next()?;
+    let is_plain = next != block && !module[next].address_taken && module.phis(next).next().is_none();
+    (is_plain && module.predecessors(next).nth(1).is_none()).then_some(next)
+}
+
+pub(super) fn merge_chains(rec: &mut Recorder) {
+    // In reverse postorder a chain's head comes before the rest of it.
+    for head in Dominators::of(rec, rec.function()).reverse_postorder() {
+        let mut merged = Vec::new();
+        while let Some(next) = follower(rec, head) {
+            rec.erase(rec.terminator(head).expect("the head branches"));
+            rec[next].lines.clone().into_iter().for_each(|inst| rec.move_to_end(inst, head));
+            rec.replace_all_uses(next.into(), head.into());
+            rec.delete_block(next);
+            merged.push(next);
+        }
+        if !merged.is_empty() {
+            rec.step(wording::chain_merged(head, merged));
+        }
+    }
+}

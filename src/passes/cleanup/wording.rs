@@ -1,0 +1,74 @@
+//! What the pass says about its steps.
+
+use crate::ir::{Block, Inst, Opcode, Value};
+use crate::trace::{Mark, Note, Term, phrase};
+
+pub fn branch_folded(block: Block, opcode: Opcode, condition: Value, target: Block) -> Note {
+    let branch = if opcode == Opcode::Switch { "switch" } else { "test" };
+    Note {
+        title: phrase!("Fold the {branch} in {block}", branch, block),
+        what: phrase!("The {branch} in {block} becomes a plain branch to {target}.", branch, block, target),
+        why: phrase!("Its condition is the constant {condition}, so the other edges are never taken.", condition),
+        marks: vec![Mark::Edge(block, target)],
+        ..Note::default()
+    }
+}
+
+pub fn blocks_deleted(blocks: Vec<Block>) -> Note {
+    let (verb, pronoun) = if blocks.len() == 1 { ("is", "it") } else { ("are", "them") };
+    Note {
+        title: phrase!("Delete {count}", count = Term::Count(blocks.len(), "dead block", "dead blocks")),
+        what: phrase!("{blocks} {verb} deleted.", blocks = Term::list(blocks), verb),
+        why: phrase!(
+            "No way leads from the entry to {pronoun}. PHIs drop their entries for the edges that go too.",
+            pronoun
+        ),
+        ..Note::default()
+    }
+}
+
+pub fn phis_replaced(block: Block, replaced: &[(Inst, Value)]) -> Note {
+    Note {
+        title: phrase!("Simplify {block} PHIs", block),
+        what: match *replaced {
+            [(phi, value)] => phrase!("The PHI {phi} in {block} is replaced by {value}.", phi, block, value),
+            _ => phrase!("{count} PHIs in {block} are replaced by their only values.", count = replaced.len(), block),
+        },
+        why: phrase!("A PHI that receives the same value on every edge has nothing to choose."),
+        marks: vec![Mark::Block(block)],
+        ..Note::default()
+    }
+}
+
+pub fn phis_erased(phis: Vec<Inst>) -> Note {
+    let template = if phis.len() == 1 { "The PHI {phis} is erased." } else { "The PHIs {phis} are erased." };
+    Note {
+        title: phrase!("Erase {count}", count = Term::Count(phis.len(), "unused PHI", "unused PHIs")),
+        what: phrase!(template, phis = Term::list(phis)),
+        why: phrase!("No instruction reads the result any more."),
+        ..Note::default()
+    }
+}
+
+pub fn chain_merged(head: Block, merged: Vec<Block>) -> Note {
+    Note {
+        title: phrase!("Merge into {head}", head),
+        what: phrase!("{head} takes in {merged}.", head, merged = Term::list(merged)),
+        why: phrase!("With one way out of a block and one way into the next, the branch between them is not needed."),
+        marks: vec![Mark::Block(head)],
+        ..Note::default()
+    }
+}
+
+pub fn finished(blocks_before: usize, blocks_after: usize) -> Note {
+    Note {
+        title: phrase!("The tidy result"),
+        what: phrase!(
+            "Cleanup leaves {after} of {before}.",
+            after = blocks_after,
+            before = Term::Count(blocks_before, "block", "blocks")
+        ),
+        why: phrase!("This pass is phiscope's own. In LLVM, later passes such as `simplifycfg` do this tidying."),
+        ..Note::default()
+    }
+}

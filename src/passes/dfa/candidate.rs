@@ -1,0 +1,77 @@
+//! Decides whether a switch's next value can be predicted.
+
+use std::collections::VecDeque;
+
+use super::Machine;
+use crate::analysis::Loops;
+use crate::ir::{Block, HashSet, Inst, Module, Opcode, Value};
+use crate::passes::Options;
+
+pub(super) enum Objection {
+    NotInLoop,
+    ConditionIsNoPhi,
+    /// A value that is no constant becomes the state, by this PHI's entry for this block.
+    Computed {
+        value: Value,
+        phi: Inst,
+        from: Block,
+    },
+    Select(Inst, SelectObjection),
+}
+
+pub(super) enum SelectObjection {
+    SeveralUses,
+    BranchFollows,
+    UsedElsewhere,
+    SharesBlockWith(Inst),
+}
+
+/// The switch with its state PHI, and the selects to unfold.
+pub(super) fn examine(
+    module: &Module,
+    loops: &Loops,
+    switch: Inst,
+    options: &Options,
+) -> Result<(Machine, Vec<Inst>), Objection> {
+    let block = module.block_of(switch);
+    let innermost = loops.innermost(block).ok_or(Objection::NotInLoop)?;
+    let root = module.inst_with(module[switch].operand(0), Opcode::Phi).ok_or(Objection::ConditionIsNoPhi)?;
+    let mut selects = Vec::new();
+    let mut seen = HashSet::default();
+    // Each value goes with the PHI entry through which it was first reached.
+    let mut queue = VecDeque::from([(Value::from(root), root, block)]);
+    while let Some((value, phi, from)) = queue.pop_front() {
+        if !seen.insert(value) {
+            continue;
+        }
+        if let Some(inner) = module.inst_with(value, Opcode::Phi) {
+            queue.extend(module[inner].entries().map(|(value, from)| (value, inner, from)));
+        } else if let Some(select) = module.inst_with(value, Opcode::Select) {
+            let feeds_phi =
+                check_select(module, select, &selects).map_err(|objection| Objection::Select(select, objection))?;
+            selects.extend(feeds_phi.then_some(select));
+            queue.extend(module[select].values().skip(1).map(|value| (value, phi, from)));
+        } else if value.as_const().is_none() && options.dfa_early_exit_heuristic && loops.contains(innermost, from) {
+            return Err(Objection::Computed { value, phi, from });
+        }
+    }
+    Ok((Machine { switch, block, root }, selects))
+}
+
+/// Whether a select that can be unfolded feeds a PHI, rather than another select.
+fn check_select(module: &Module, select: Inst, recorded: &[Inst]) -> Result<bool, SelectObjection> {
+    let block = module.block_of(select);
+    let mut users = module.users(select.into());
+    let (Some(user), None) = (users.next(), users.next()) else { return Err(SelectObjection::SeveralUses) };
+    if !module.terminator(block).is_some_and(|terminator| module[terminator].is_unconditional_branch()) {
+        return Err(SelectObjection::BranchFollows);
+    }
+    let feeds_phi = module[user].opcode == Opcode::Phi;
+    if feeds_phi && module[user].incoming(block) != Some(select.into()) {
+        return Err(SelectObjection::UsedElsewhere);
+    }
+    let is_rival = |other: &&Inst| {
+        module[**other].block == Some(block) && !module[**other].values().skip(1).any(|value| value == select.into())
+    };
+    recorded.iter().find(is_rival).map_or(Ok(feeds_phi), |&rival| Err(SelectObjection::SharesBlockWith(rival)))
+}

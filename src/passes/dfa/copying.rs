@@ -1,0 +1,148 @@
+//! Copies each path for its state, and lets the copies of the switch branch directly.
+
+use super::paths::Path;
+use super::states::{States, suffix};
+use super::{Machine, wording};
+use crate::ir::{Block, Const, IndexMap, IndexSet, Inst, InstData, Type};
+use crate::trace::{Provenance, Recorder, Tag, Term, phrase};
+use crate::transform::{ValueMap, clone_block, phis_of, remap_operands, remove_edge_entries};
+
+#[derive(Default)]
+pub(super) struct Copies {
+    /// LLVM's `DuplicateMap`: at most one copy per block and state.
+    pub blocks: IndexMap<(Block, Const), Block>,
+    /// The further definitions of each copied value.
+    pub values: IndexMap<Inst, Vec<Inst>>,
+    /// The switch's successors from before any edge moved.
+    pub switch_targets: Vec<Block>,
+}
+
+/// One block of one path.
+#[derive(Clone, Copy)]
+pub(super) struct Hop {
+    pub previous: Block,
+    pub original: Block,
+    pub copy: Block,
+    pub state: Const,
+    /// The PHI that receives the state, if this is the path's first block.
+    pub decided_by: Option<Inst>,
+}
+
+pub(super) fn thread_paths(rec: &mut Recorder, machine: Machine, paths: &[Path], states: &States) -> Copies {
+    let copies = Copies { switch_targets: rec.successors(machine.block).collect(), ..Copies::default() };
+    let rows = paths.iter().flat_map(|path| path.blocks.iter().copied()).collect();
+    let mut copier = Copier { machine, copies, rows, columns: states.used_by(paths) };
+    rec.section(phrase!("Copy paths"), |rec| {
+        rec.begin_lanes(machine.block, states.lanes(rec, machine, paths));
+        rec.show_table(wording::duplicate_map(&copier.rows, copier.columns.iter().map(|&state| states.tag(state))));
+        rec.step(wording::lanes(machine, copier.columns.len()));
+        for path in paths {
+            let tag = states.tag(path.state);
+            rec.tagged_section(wording::path_title(path), Some(tag), |rec| copier.copy_path(rec, path, tag));
+        }
+    });
+    rec.section(phrase!("Bypass the switch"), |rec| {
+        for state in paths.iter().map(|path| path.state).collect::<IndexSet<_>>() {
+            bypass(rec, copier.copies.blocks[&(machine.block, state)], state, states.tag(state));
+        }
+    });
+    copier.copies
+}
+
+struct Copier {
+    machine: Machine,
+    copies: Copies,
+    /// The headings of the `DuplicateMap` as it is shown.
+    rows: IndexSet<Block>,
+    columns: IndexSet<Const>,
+}
+
+impl Copier {
+    fn copy_path(&mut self, rec: &mut Recorder, path: &Path, tag: Tag) {
+        let (state, mut previous) = (path.state, path.source);
+        // Blocks whose copies an earlier path has already joined up.
+        let mut reused = Vec::new();
+        for (index, &original) in path.blocks.iter().enumerate() {
+            let known = self.copies.blocks.get(&(original, state)).copied();
+            let has_edge = rec.successors(previous).any(|target| target == original);
+            if known.is_none() || has_edge {
+                note_reuse(rec, &mut reused, state);
+            }
+            let copy = known.unwrap_or_else(|| self.copy_block(rec, original, state, tag));
+            let hop = Hop { previous, original, copy, state, decided_by: (index == 0).then_some(path.phi) };
+            if has_edge {
+                retarget(rec, hop, known.is_some());
+            } else if known.is_none() {
+                rec.step(wording::no_edge_left(hop));
+            } else {
+                reused.extend(reused.is_empty().then_some(previous).into_iter().chain([copy]));
+            }
+            previous = copy;
+        }
+        note_reuse(rec, &mut reused, state);
+    }
+
+    fn copy_block(&mut self, rec: &mut Recorder, original: Block, state: Const, tag: Tag) -> Block {
+        let suffix = suffix(rec, state);
+        let (copy, map) = clone_block(rec, Provenance { original, tag: Some(tag) }, &suffix);
+        for inst in rec.insts(copy).skip(rec.phis(copy).count()).collect::<Vec<_>>() {
+            remap_operands(rec, inst, &map);
+        }
+        for (inst, twin) in rec.insts(original).zip(rec.insts(copy)).filter(|pair| rec[pair.0].ty != Type::VOID) {
+            self.copies.values.entry(inst).or_default().push(twin);
+        }
+        let cell =
+            self.rows.get_index_of(&original).zip(self.columns.get_index_of(&state)).expect("the table has every pair");
+        rec.write_cell(cell.0, cell.1, Term::Code(suffix));
+        rec.step(wording::block_copied(original, copy, state));
+        self.extend_successor_phis(rec, original, copy, state, &map);
+        self.copies.blocks.insert((original, state), copy);
+        copy
+    }
+
+    /// The copy's edges may end at a successor or, later, at that successor's copy, so both get entries.
+    fn extend_successor_phis(&self, rec: &mut Recorder, original: Block, copy: Block, state: Const, map: &ValueMap) {
+        let successors: Vec<Block> = match original == self.machine.block {
+            true => vec![rec[self.machine.switch].case_target(state.into())],
+            false => rec.successors(original).collect(),
+        };
+        let mut edges: IndexMap<Block, usize> = IndexMap::default();
+        for successor in successors {
+            for block in [Some(successor), self.copies.blocks.get(&(successor, state)).copied()].into_iter().flatten() {
+                *edges.entry(block).or_default() += 1;
+            }
+        }
+        for (block, count) in edges {
+            for phi in phis_of(rec, block).repeat(count) {
+                if let Some(value) = rec[phi].incoming(original) {
+                    rec.add_entry(phi, map.map(value), copy);
+                }
+            }
+            if rec.has_pending_edits() {
+                let has_edge = rec.successors(copy).any(|target| target == block);
+                rec.step(wording::phis_extended(block, original, copy, has_edge));
+            }
+        }
+    }
+}
+
+fn note_reuse(rec: &mut Recorder, reused: &mut Vec<Block>, state: Const) {
+    if !reused.is_empty() {
+        rec.step(wording::copies_reused(std::mem::take(reused), state));
+    }
+}
+
+fn retarget(rec: &mut Recorder, hop: Hop, is_shared: bool) {
+    let terminator = rec.terminator(hop.previous).expect("a predecessor has a terminator");
+    for _ in 0..rec.replace_operands(terminator, hop.original.into(), hop.copy.into()) {
+        remove_edge_entries(rec, hop.previous, hop.original);
+    }
+    rec.step(wording::edge_moved(rec, hop, is_shared));
+}
+
+fn bypass(rec: &mut Recorder, copy: Block, state: Const, tag: Tag) {
+    let switch = rec.terminator(copy).expect("a copy has a terminator");
+    let target = rec[switch].case_target(state.into());
+    rec.replace_terminator(copy, InstData::branch(target));
+    rec.step(wording::switch_bypassed(copy, state, target, tag));
+}

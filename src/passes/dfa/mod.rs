@@ -1,0 +1,109 @@
+//! DFA jump threading: where the next state of a `switch` in a loop is a known constant, the way
+//! back to the switch is copied for that state, and the copy branches straight to the right case.
+//!
+//! ```text
+//!   ┌──▶ switch %state                       switch %state
+//!   │     │0      │1                          │0      │1
+//!   │     a       b            ⇒         ┌──▶ a       b ◀──┐
+//!   │     └─▶ join ◀┘                    │    ▼       ▼    │
+//!   └─ %state = phi [1, a], [0, b]       │ join.jt1 ──┼────┘
+//!                                        └──────── join.jt0
+//! ```
+//!
+//! At most one switch per function is threaded, and no block is deleted.
+
+mod candidate;
+mod copying;
+mod paths;
+mod profit;
+mod repair;
+mod soundness;
+mod states;
+mod unfold;
+mod wording;
+
+use super::Options;
+use crate::analysis::{Dominators, Loops};
+use crate::ir::{Block, Global, Inst, Module, Opcode};
+use crate::trace::{Recorder, RemarkKind, phrase};
+use paths::Path;
+use states::States;
+
+pub(super) const NAME: &str = "dfa-jump-threading";
+
+/// The switch being threaded.
+#[derive(Clone, Copy, Debug)]
+struct Machine {
+    switch: Inst,
+    block: Block,
+    /// The PHI that is the switch's condition.
+    root: Inst,
+}
+
+pub(super) fn run(rec: &mut Recorder, options: &Options) {
+    let steps_before = rec.trace().steps.len();
+    for function in rec.definitions().collect::<Vec<_>>() {
+        rec.in_function(function, wording::pass_title(), |rec| thread_function(rec, function, options));
+    }
+    if rec.trace().steps.len() == steps_before {
+        rec.section(wording::pass_title(), |rec| rec.section(phrase!("Analyse"), |rec| rec.step(wording::no_switch())));
+    }
+}
+
+fn switches(module: &Module, function: Global) -> Vec<Inst> {
+    let terminators = module.blocks_of(function).iter().filter_map(|&block| module.terminator(block));
+    terminators.filter(|&inst| module[inst].opcode == Opcode::Switch).collect()
+}
+
+fn thread_function(rec: &mut Recorder, function: Global, options: &Options) {
+    let Some((machine, paths, states)) = rec.section(phrase!("Analyse"), |rec| analyse(rec, function, options)) else {
+        return;
+    };
+    let copies = copying::thread_paths(rec, machine, &paths, &states);
+    repair::restore_ssa(rec, &copies);
+    repair::clean_phis(rec, machine, &copies);
+}
+
+/// Finds the switch and the paths to thread, or says why there are none. Unfolding selects is never undone.
+fn analyse(rec: &mut Recorder, function: Global, options: &Options) -> Option<(Machine, Vec<Path>, States)> {
+    let switches = switches(rec, function);
+    let &first = switches.first()?;
+    let attrs = rec.function_attrs(function);
+    if let Some(attribute) = ["optnone", "minsize", "optsize"].into_iter().find(|name| rec.has_attribute(attrs, name)) {
+        rec.step(wording::skipped(function, attribute, first));
+        return None;
+    }
+    let find_loops = |module: &Module| Loops::of(module, &Dominators::of(module, function));
+    let mut loops = find_loops(rec);
+    for switch in switches {
+        let (machine, selects) = match candidate::examine(rec, &loops, switch, options) {
+            Ok(candidate) => candidate,
+            Err(objection) => {
+                rec.remark(RemarkKind::Missed, NAME, switch, "Switch instruction is not predictable.");
+                rec.step(wording::not_a_candidate(rec, switch, objection));
+                continue;
+            }
+        };
+        rec.step(wording::candidate(machine));
+        if !selects.is_empty() {
+            rec.section(phrase!("Unfold selects"), |rec| unfold::unfold_selects(rec, selects, options));
+            loops = find_loops(rec);
+        }
+        let mut paths = paths::list(rec, &loops, machine, options);
+        if paths.is_empty() {
+            rec.step(wording::no_paths(machine));
+            continue;
+        }
+        let states = States::of(rec, machine, &paths);
+        rec.section(phrase!("Find paths"), |rec| {
+            paths.iter().for_each(|path| rec.step(wording::path_found(machine, path, states.tag(path.state))));
+        });
+        states.merge(rec, machine, &mut paths);
+        if !profit::accepts(rec, machine, &paths, options) {
+            return None;
+        }
+        soundness::drop_wrong_paths(rec, machine, &mut paths, &states);
+        return (!paths.is_empty()).then_some((machine, paths, states));
+    }
+    None
+}

@@ -1,0 +1,70 @@
+//! The states that paths lead to: their badges, their names, and which of them can share copies.
+
+use super::paths::Path;
+use super::{Machine, wording};
+use crate::ir::{Block, Const, HashMap, IndexMap, IndexSet, Module};
+use crate::trace::{Recorder, Tag, TagData};
+
+/// Each state with its tag, in the order of the switch's cases.
+pub(super) struct States(IndexMap<Const, Tag>);
+
+/// The switch's successors in the order their lanes stand: cases first, the default last.
+fn targets(module: &Module, machine: Machine) -> IndexSet<Block> {
+    let successors = module[machine.switch].successors();
+    successors.clone().skip(1).chain(successors.take(1)).collect()
+}
+
+/// `.jt` and the state, which LLVM writes unsigned.
+pub(super) fn suffix(module: &Module, state: Const) -> String {
+    match module.unsigned_value(state.into()) {
+        Some(value) => format!(".jt{value}"),
+        None => format!(".jt{}", module.value_text(state.into())),
+    }
+}
+
+impl States {
+    pub fn of(rec: &mut Recorder, machine: Machine, paths: &[Path]) -> Self {
+        let targets = targets(rec, machine);
+        let lane = |&state: &Const| targets.get_index_of(&rec[machine.switch].case_target(state.into()));
+        let mut states: Vec<_> = paths.iter().map(|path| (lane(&path.state), path.state)).collect();
+        states.sort_unstable();
+        states.dedup();
+        // States that lead to one block get one colour.
+        let lanes: IndexSet<_> = states.iter().map(|state| state.0).collect();
+        let tagged = states.into_iter().map(|(lane, state)| {
+            let badge = rec.value_text(state.into());
+            let rank = lanes.get_index_of(&lane).expect("every lane is listed");
+            (state, rec.new_tag(TagData { meaning: format!("copy for state {badge}"), badge, rank }))
+        });
+        Self(tagged.collect())
+    }
+
+    pub fn tag(&self, state: Const) -> Tag {
+        self.0[&state]
+    }
+
+    /// The states that `paths` still have, in lane order.
+    pub fn used_by(&self, paths: &[Path]) -> IndexSet<Const> {
+        self.0.keys().copied().filter(|&state| paths.iter().any(|path| path.state == state)).collect()
+    }
+
+    /// Each successor of the switch, with the tag of the copies that will lead to it.
+    pub fn lanes(&self, module: &Module, machine: Machine, paths: &[Path]) -> Vec<(Block, Option<Tag>)> {
+        let leading_to = |path: &Path| (module[machine.switch].case_target(path.state.into()), self.tag(path.state));
+        let tags: HashMap<Block, Tag> = paths.iter().map(leading_to).collect();
+        targets(module, machine).into_iter().map(|target| (target, tags.get(&target).copied())).collect()
+    }
+
+    /// Gives all paths that lead to one successor the state of the first, so that they share their copies.
+    pub fn merge(&self, rec: &mut Recorder, machine: Machine, paths: &mut [Path]) {
+        let mut by_target: IndexMap<Block, IndexSet<Const>> = IndexMap::default();
+        for path in paths {
+            let states = by_target.entry(rec[machine.switch].case_target(path.state.into())).or_default();
+            states.insert(path.state);
+            path.state = states[0];
+        }
+        for (target, states) in by_target.into_iter().filter(|(_, states)| states.len() > 1) {
+            rec.step(wording::states_merged(machine, &states, target, self.tag(states[0])));
+        }
+    }
+}

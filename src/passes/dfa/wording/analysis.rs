@@ -1,0 +1,219 @@
+//! Choosing the switch, unfolding selects and finding paths.
+
+use crate::ir::{Block, Const, Global, IndexSet, Inst, Module, Opcode};
+use crate::passes::dfa::Machine;
+use crate::passes::dfa::candidate::{Objection, SelectObjection};
+use crate::passes::dfa::paths::{Limit, Path};
+use crate::passes::dfa::unfold::Unfolding;
+use crate::trace::{Mark, Note, Tag, Term, phrase};
+
+pub fn no_switch() -> Note {
+    Note {
+        title: phrase!("No switch"),
+        what: phrase!("No function here has a `switch`, so nothing changes."),
+        why: phrase!("The pass looks for a state machine: a `switch` in a loop, whose cases set the next state."),
+        llvm: "DFAJumpThreading::run",
+        ..Note::default()
+    }
+}
+
+pub fn skipped(function: Global, attribute: &str, switch: Inst) -> Note {
+    Note {
+        title: phrase!("Skip {function}", function),
+        what: phrase!(
+            "{function} is marked {attribute}, so the pass leaves it alone.",
+            function,
+            attribute = Term::Code(attribute.into())
+        ),
+        why: phrase!(match attribute {
+            "optnone" =>
+                "Clang adds this at `-O0`. Compile with `-Xclang -disable-O0-optnone`, then run `opt -passes=mem2reg`.",
+            _ => "The attribute asks for small code, and threading makes code larger.",
+        }),
+        llvm: "DFAJumpThreading::run",
+        marks: vec![Mark::Inst(switch, "")],
+        ..Note::default()
+    }
+}
+
+pub fn candidate(Machine { switch, block, root }: Machine) -> Note {
+    Note {
+        title: phrase!("Switch in {block}", block),
+        what: phrase!("The switch in {block} is a state machine, and the PHI {root} is its state.", block, root),
+        why: phrase!("It sits in a loop that sets the state to constants, so the next case can be known in advance."),
+        llvm: "MainSwitch::isCandidate",
+        marks: vec![Mark::Inst(root, "state"), Mark::Inst(switch, "")],
+        ..Note::default()
+    }
+}
+
+pub fn not_a_candidate(module: &Module, switch: Inst, objection: Objection) -> Note {
+    let (block, condition) = (module.block_of(switch), module[switch].operand(0));
+    let mut marks = vec![Mark::Inst(switch, "")];
+    let (cause, why) = match objection {
+        Objection::NotInLoop => {
+            (phrase!("it is not in a loop"), phrase!("It runs once, so there is no next state to predict."))
+        }
+        Objection::ConditionIsNoPhi => {
+            marks.extend(condition.as_inst().map(|inst| Mark::Inst(inst, "not a PHI")));
+            let why = match module.inst_with(condition, Opcode::Load) {
+                Some(_) => {
+                    "It is loaded from memory. If it is a local variable, `opt -passes=mem2reg` turns it into a PHI."
+                }
+                None => "Only a PHI tells which value arrives along which edge.",
+            };
+            (phrase!("its condition {condition} is not a PHI", condition), phrase!(why))
+        }
+        Objection::Computed { value, phi, from } => {
+            marks = vec![Mark::Entry(phi, from, "unknown")];
+            marks.extend(value.as_inst().map(|inst| Mark::Inst(inst, "")));
+            let why = phrase!("Coming from {from}, the next state is known only when the program runs.", from);
+            (phrase!("its state can be {value}, which is no constant", value), why)
+        }
+        Objection::Select(select, objection) => {
+            marks = vec![Mark::Inst(select, "")];
+            (
+                phrase!("the select {select} cannot become a branch", select),
+                match objection {
+                    SelectObjection::SeveralUses => phrase!("It has more than one use."),
+                    SelectObjection::BranchFollows => phrase!("Its block does not end in an unconditional branch."),
+                    SelectObjection::UsedElsewhere => phrase!("Its PHI receives it from another block than its own."),
+                    SelectObjection::SharesBlockWith(other) => {
+                        phrase!("Its block already has a select to unfold, {other}.", other)
+                    }
+                },
+            )
+        }
+    };
+    Note {
+        title: phrase!("Refuse the switch in {block}", block),
+        what: phrase!("The switch in {block} is refused: {cause}.", block, cause),
+        why,
+        llvm: "MainSwitch::isCandidate",
+        marks,
+        ..Note::default()
+    }
+}
+
+pub fn select_becomes_branch(
+    Unfolding { select, condition, if_false, .. }: Unfolding,
+    tester: Block,
+    side: Block,
+) -> Note {
+    Note {
+        title: phrase!("Branch for {select}", select),
+        what: phrase!(
+            "{tester} now branches on {condition}, and a new block carries the false value {if_false}.",
+            tester,
+            condition,
+            if_false
+        ),
+        why: phrase!(
+            "The select {select} hides two next states behind one edge, and each state needs an edge of its own.",
+            select
+        ),
+        llvm: "DFAJumpThreading::unfold",
+        marks: vec![Mark::Inst(select, ""), Mark::Block(side)],
+        ..Note::default()
+    }
+}
+
+pub fn select_goes(
+    Unfolding { select, phi, if_true, if_false, end, .. }: Unfolding,
+    tester: Block,
+    side: Block,
+) -> Note {
+    Note {
+        title: phrase!("Erase {select}", select),
+        what: phrase!(
+            "{phi} receives {if_true} and {if_false} on separate edges, and the select {select} goes.",
+            phi,
+            if_true,
+            if_false,
+            select
+        ),
+        why: phrase!("The branch now makes the choice. Every PHI in {end} needs an entry for each new edge.", end),
+        llvm: "DFAJumpThreading::unfold",
+        marks: vec![Mark::Edge(tester, end), Mark::Edge(side, end)],
+        ..Note::default()
+    }
+}
+
+pub fn path_found(machine: Machine, path: &Path, tag: Tag) -> Note {
+    let Path { source, phi, state, .. } = *path;
+    let route = path.route();
+    Note {
+        title: phrase!("{tag} From {source}", tag, source),
+        what: phrase!("Along {route} the next state is always {state}.", route = Term::Route(route.clone()), state),
+        why: match phi == machine.root {
+            true => {
+                phrase!("The switch's condition {phi} receives the constant {state} from {source}.", phi, state, source)
+            }
+            false => phrase!(
+                "{phi} receives the constant {state} from {source}, and hands it on to {root}.",
+                phi,
+                state,
+                source,
+                root = machine.root
+            ),
+        },
+        llvm: "getPathsFromStateDefMap",
+        tag: Some(tag),
+        marks: [Mark::Entry(phi, source, "next state")].into_iter().chain(Mark::route(&route)).collect(),
+    }
+}
+
+pub fn no_paths(Machine { block, root, .. }: Machine) -> Note {
+    Note {
+        title: phrase!("No path"),
+        what: phrase!("No way round the loop brings a known constant to the switch in {block}.", block),
+        why: phrase!("There is nothing to thread unless {root} is known along some path.", root),
+        llvm: "AllSwitchPaths::findTPaths",
+        marks: vec![Mark::Inst(root, "")],
+        ..Note::default()
+    }
+}
+
+pub fn limit_met(machine: Machine, limit: Limit) -> Note {
+    let (what, llvm) = match limit {
+        Limit::Count(limit) => (
+            phrase!("The search has used up its allowance of {limit} paths (`-dfa-max-num-paths`).", limit),
+            "getPathsFromStateDefMap",
+        ),
+        Limit::Length(limit) => (
+            phrase!("The search gives up routes of more than {limit} blocks (`-dfa-max-path-length`).", limit),
+            "AllSwitchPaths::paths",
+        ),
+        Limit::Visits(limit) => (
+            phrase!("The search stops after entering {limit} blocks (`-dfa-max-num-visited-paths`).", limit),
+            "AllSwitchPaths::paths",
+        ),
+        Limit::Effort => {
+            (phrase!("The PHIs form too deep or too dense a net, so phiscope ends the search. LLVM would go on."), "")
+        }
+    };
+    Note {
+        title: phrase!("Search cut short"),
+        what,
+        why: phrase!("Routes multiply with every branch. Those not found keep going through the switch."),
+        llvm,
+        marks: vec![Mark::Block(machine.block)],
+        ..Note::default()
+    }
+}
+
+pub fn states_merged(machine: Machine, states: &IndexSet<Const>, target: Block, tag: Tag) -> Note {
+    let all = || Term::list(states.iter().copied());
+    Note {
+        title: phrase!("Merge states {states}", states = all()),
+        what: phrase!(
+            "States {states} will share the copies made for state {first}.",
+            states = all(),
+            first = states[0]
+        ),
+        why: phrase!("The switch sends them to the same block, {target}.", target),
+        llvm: "AllSwitchPaths::unifyTPaths",
+        tag: Some(tag),
+        marks: Mark::route(&[machine.block, target]).collect(),
+    }
+}

@@ -1,0 +1,146 @@
+//! Legality and cost.
+
+use crate::analysis::Target;
+use crate::ir::Module;
+use crate::passes::dfa::Machine;
+use crate::passes::dfa::paths::Path;
+use crate::passes::dfa::profit::{Account, Refusal, Uncopyable};
+use crate::passes::dfa::soundness::Hazard;
+use crate::trace::{Mark, Note, Recorder, Table, Tag, Term, phrase};
+
+const LLVM: &str = "isLegalAndProfitableToTransform";
+
+pub fn show_account(rec: &mut Recorder, account: &Account) {
+    rec.show_table(Table {
+        title: "Cost",
+        about: "The size of the code that is added",
+        corner: "block",
+        columns: ["copies", "size", "total"].map(Term::from).into(),
+        rows: account.blocks.keys().map(|&block| block.into()).chain(["all".into()]).collect(),
+        ..Table::default()
+    });
+    for (row, &(copies, size)) in account.blocks.values().enumerate() {
+        for (column, figure) in [copies, size, copies * size].into_iter().enumerate() {
+            rec.write_cell(row, column, figure);
+        }
+    }
+    rec.write_cell(account.blocks.len(), 2, account.size);
+}
+
+pub fn verdict(account: &Account) -> Note {
+    let Account { size, divisor, threshold, .. } = *account;
+    let (title, outcome) = match account.cost() <= threshold {
+        true => ("Accept the cost", "within the threshold of {threshold}, so the pass goes ahead"),
+        false => ("Refuse: too costly", "above the threshold of {threshold}, so the switch stays as it is"),
+    };
+    let reason = match account.has_jump_table {
+        true => phrase!("the {divisor} entries of the switch's jump table", divisor),
+        false => phrase!(
+            "the {tests} that the switch takes each time",
+            tests = Term::Count(divisor as usize, "comparison", "comparisons")
+        ),
+    };
+    let caveat = match account.target {
+        Target::Unmodelled => " These are generic sizes: phiscope has none for this target.",
+        _ => "",
+    };
+    Note {
+        title: phrase!(title),
+        what: phrase!(
+            "Copying costs {size} ÷ {divisor} = {cost}, {outcome}.",
+            size,
+            divisor,
+            cost = account.cost(),
+            outcome = phrase!(outcome, threshold)
+        ),
+        why: phrase!("The copies' size, {size}, is weighed against {reason}.{caveat}", size, reason, caveat),
+        llvm: LLVM,
+        marks: account.blocks.keys().copied().map(Mark::Block).collect(),
+        ..Note::default()
+    }
+}
+
+pub fn refused(module: &Module, machine: Machine, refusal: &Refusal) -> Note {
+    let (title, what, why, marks) = match *refusal {
+        Refusal::OnlyDefault => (
+            "Refuse: only a default",
+            phrase!("The switch in {block} has only a default, so it stays as it is.", block = machine.block),
+            phrase!("It always goes to the same block, so there is no choice to bypass."),
+            vec![Mark::Inst(machine.switch, "")],
+        ),
+        Refusal::Uncopyable(inst, kind) => {
+            let call = match module.called_function(inst) {
+                Some(callee) => phrase!("The call of {callee}", callee),
+                None => phrase!("A call"),
+            };
+            let (culprit, why) = match kind {
+                Uncopyable::NoDuplicate => (call, "It is marked `noduplicate`, and its block lies on a path."),
+                Uncopyable::Convergent => (call, "It is `convergent`: all threads must reach one and the same call."),
+                Uncopyable::IndirectBranch => {
+                    (phrase!("The `indirectbr`"), "It jumps to block addresses, which would still name the originals.")
+                }
+                Uncopyable::Token => (
+                    phrase!("The token {inst}", inst),
+                    "Another block uses it, and no PHI can merge a token with its copy.",
+                ),
+            };
+            let what = phrase!(
+                "{culprit} in {block} may not be copied, so the switch stays as it is.",
+                culprit,
+                block = module.block_of(inst)
+            );
+            ("Refuse: cannot copy", what, phrase!(why), vec![Mark::Inst(inst, "")])
+        }
+        Refusal::CloneRate { copied, original, limit } => (
+            "Refuse: too many copies",
+            phrase!(
+                "{original} instructions would get {copied} copies, so the switch stays as it is.",
+                original,
+                copied
+            ),
+            phrase!(
+                "{copied} ÷ {original} = {rate} copies each is above the limit of {limit} (`-dfa-max-cloned-rate`).",
+                copied,
+                original,
+                rate = format!("{:.2}", copied as f64 / original as f64),
+                limit = limit.to_string(),
+            ),
+            vec![Mark::Block(machine.block)],
+        ),
+        Refusal::OuterUses { ref edges, limit } => (
+            "Refuse: too many exits",
+            phrase!(
+                "{count} blocks are reached only from blocks to be copied, so the switch stays as it is.",
+                count = edges.len()
+            ),
+            phrase!("Each could need new PHIs, and the limit is {limit} (`-dfa-max-out-use-blocks`).", limit),
+            edges.iter().flat_map(|&(from, to)| [Mark::Edge(from, to), Mark::Block(to)]).collect(),
+        ),
+    };
+    Note { title: phrase!(title), what, why, llvm: LLVM, marks, ..Note::default() }
+}
+
+pub fn path_dropped(path: &Path, hazard: Hazard, tag: Tag) -> Note {
+    Note {
+        title: phrase!("{tag} Leave out {source}", tag, source = path.source),
+        what: phrase!(
+            "phiscope leaves out {route}. LLVM 22 threads it, and miscompiles.",
+            route = Term::Route(path.route())
+        ),
+        why: match hazard {
+            Hazard::WrongState { assumed, actual } => {
+                phrase!(
+                    "Its copies would join another path's, so state {actual} could reach the case for state {assumed}.",
+                    actual,
+                    assumed
+                )
+            }
+            Hazard::IndirectEdge(block) => {
+                phrase!("The `indirectbr` in {block} jumps to an address, which would still name the original.", block)
+            }
+        },
+        llvm: "",
+        tag: Some(tag),
+        marks: Mark::route(&path.route()).collect(),
+    }
+}

@@ -1,0 +1,134 @@
+//! LLVM's options, with LLVM's names and defaults.
+
+use std::str::FromStr;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    pub dfa_cost_threshold: u32,
+    pub dfa_max_cloned_rate: f64,
+    pub dfa_max_out_use_blocks: u32,
+    pub dfa_max_num_paths: u32,
+    pub dfa_max_path_length: u32,
+    pub dfa_max_num_visited_paths: u32,
+    pub dfa_early_exit_heuristic: bool,
+    pub drop_unfolded_weights: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            dfa_cost_threshold: 50,
+            dfa_max_cloned_rate: 7.5,
+            dfa_max_out_use_blocks: 40,
+            dfa_max_num_paths: 200,
+            dfa_max_path_length: 20,
+            dfa_max_num_visited_paths: 2500,
+            dfa_early_exit_heuristic: true,
+            drop_unfolded_weights: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Field {
+    Count(fn(&mut Options) -> &mut u32),
+    Ratio(fn(&mut Options) -> &mut f64),
+    Switch(fn(&mut Options) -> &mut bool),
+    /// A switch that changes nothing here, taken so that `opt` command lines work as they are.
+    Ignored,
+}
+
+pub struct OptionSpec {
+    pub name: &'static str,
+    pub help: &'static str,
+    field: Field,
+}
+
+impl OptionSpec {
+    /// Whether the option may stand without a value, which then means `true`.
+    pub fn is_switch(&self) -> bool {
+        matches!(self.field, Field::Switch(_) | Field::Ignored)
+    }
+}
+
+const fn spec(name: &'static str, help: &'static str, field: Field) -> OptionSpec {
+    OptionSpec { name, help, field }
+}
+
+pub static OPTIONS: [OptionSpec; 10] = [
+    spec("dfa-cost-threshold", "Highest cost of copying", Field::Count(|o| &mut o.dfa_cost_threshold)),
+    spec("dfa-max-cloned-rate", "Most copies per instruction", Field::Ratio(|o| &mut o.dfa_max_cloned_rate)),
+    spec(
+        "dfa-max-out-use-blocks",
+        "Most blocks that copies alone lead to",
+        Field::Count(|o| &mut o.dfa_max_out_use_blocks),
+    ),
+    spec("dfa-max-num-paths", "Most paths per switch", Field::Count(|o| &mut o.dfa_max_num_paths)),
+    spec("dfa-max-path-length", "Most blocks in a route", Field::Count(|o| &mut o.dfa_max_path_length)),
+    spec(
+        "dfa-max-num-visited-paths",
+        "Most blocks a search enters",
+        Field::Count(|o| &mut o.dfa_max_num_visited_paths),
+    ),
+    spec(
+        "dfa-early-exit-heuristic",
+        "Refuse a state that the loop computes",
+        Field::Switch(|o| &mut o.dfa_early_exit_heuristic),
+    ),
+    spec(
+        "profcheck-disable-metadata-fixes",
+        "Drop !prof when unfolding a select",
+        Field::Switch(|o| &mut o.drop_unfolded_weights),
+    ),
+    spec("enable-dfa-jump-thread", "No effect: only LLVM's standard pipelines read it", Field::Ignored),
+    spec("dfa-jump-view-cfg-before", "No effect: the page shows the graph", Field::Ignored),
+];
+
+impl Options {
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+        let spec =
+            OPTIONS.iter().find(|spec| spec.name == name).ok_or_else(|| format!("there is no option '-{name}'"))?;
+        let needs = |what: &str| format!("the option '-{name}' needs {what}, not '{value}'");
+        let switch = || match value {
+            "" | "1" | "true" | "True" | "TRUE" => Ok(true),
+            "0" | "false" | "False" | "FALSE" => Ok(false),
+            _ => Err(needs("true or false")),
+        };
+        match spec.field {
+            Field::Count(field) => *field(self) = value.parse().map_err(|_| needs("a whole number"))?,
+            Field::Ratio(field) => *field(self) = value.parse().map_err(|_| needs("a number"))?,
+            Field::Switch(field) => *field(self) = switch()?,
+            Field::Ignored => _ = switch()?,
+        }
+        Ok(())
+    }
+}
+
+/// The `(name, value)` pairs in a command line. `takes_value` says which names may have theirs in the next word.
+pub(super) fn settings(text: &str, takes_value: impl Fn(&str) -> bool) -> impl Iterator<Item = (&str, &str)> {
+    let mut words = text.split_whitespace();
+    std::iter::from_fn(move || {
+        let word = words.next()?.trim_matches(['\'', '"']).trim_start_matches('-');
+        let (name, value) = match word.split_once('=') {
+            Some(pair) => pair,
+            None if takes_value(word) => (word, words.next().unwrap_or("")),
+            None => (word, ""),
+        };
+        Some((name, value.trim_matches(['\'', '"'])))
+    })
+}
+
+pub(super) fn needs_value(name: &str) -> bool {
+    OPTIONS.iter().any(|spec| spec.name == name && !spec.is_switch())
+}
+
+impl FromStr for Options {
+    type Err = String;
+
+    /// Reads options as they stand on a command line. A later one overrides an earlier one.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut options = Self::default();
+        settings(text, needs_value).try_for_each(|(name, value)| options.set(name, value))?;
+        Ok(options)
+    }
+}

@@ -1,0 +1,81 @@
+//! The record of a run: reversible edits, grouped into steps, grouped into sections.
+//!
+//! Passes reach the IR only through the [`Recorder`]. Replaying its edits gives their output, and
+//! undoing them gives the input, names and orders included.
+
+mod edit;
+mod editing;
+mod names;
+mod phrase;
+mod recorder;
+mod remark;
+mod step;
+mod table;
+
+pub use edit::{Change, Edit};
+pub use phrase::{Phrase, Span, SpanKind, Term, plain};
+pub use recorder::Recorder;
+pub use remark::{Remark, RemarkKind};
+pub use step::{Lanes, Mark, Note, Provenance, Section, SectionData, Step, Tag, TagData};
+pub use table::{Cell, Table};
+
+pub(crate) use phrase::phrase;
+
+use crate::ir::{Arena, Block, HashMap, Module};
+
+#[derive(Debug)]
+pub struct Trace {
+    module: Module,
+    edits: Vec<Edit>,
+    /// How many steps the module has behind it.
+    position: usize,
+    /// `steps[0]` is step 1; "step 0" is the input.
+    pub steps: Vec<Step>,
+    pub sections: Arena<Section, SectionData>,
+    pub tags: Arena<Tag, TagData>,
+    pub tables: Vec<Table>,
+    pub copies: HashMap<Block, Provenance>,
+    pub lanes: Vec<Lanes>,
+    pub remarks: Vec<Remark>,
+}
+
+impl Trace {
+    /// The module as it is after the step last sought.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// Step `number`, counted from 1.
+    pub fn step(&self, number: usize) -> Option<&Step> {
+        self.steps.get(number.checked_sub(1)?)
+    }
+
+    pub fn edits_of(&self, step: &Step) -> &[Edit] {
+        &self.edits[step.edits.clone()]
+    }
+
+    /// Brings the module to its state after step `number`, or after the last step if there are fewer.
+    pub fn seek(&mut self, number: usize) -> &Module {
+        let number = number.min(self.steps.len());
+        let [from, to] = [self.position, number].map(|number| self.step(number).map_or(0, |step| step.edits.end));
+        if from < to {
+            self.edits[from..to].iter().for_each(|edit| edit.apply(&mut self.module));
+        } else {
+            self.edits[to..from].iter().rev().for_each(|edit| edit.revert(&mut self.module));
+        }
+        self.position = number;
+        &self.module
+    }
+
+    /// The sections around a step, outermost first.
+    pub fn sections_of(&self, step: &Step) -> Vec<Section> {
+        let mut sections: Vec<_> =
+            std::iter::successors(step.section, |&section| self.sections[section].parent).collect();
+        sections.reverse();
+        sections
+    }
+
+    pub fn tag_of(&self, block: Block) -> Option<Tag> {
+        self.copies.get(&block)?.tag
+    }
+}

@@ -1,0 +1,94 @@
+//! What a pass says about its work: steps, their sections, and hints for the picture.
+
+use std::ops::Range;
+
+use super::Phrase;
+use crate::ir::{Block, Global, Inst, handle};
+
+handle!(
+    /// A pass, a phase of one, or a part of a phase.
+    Section
+);
+handle!(
+    /// What a family of copies is for, such as one state. It has a colour and a badge.
+    Tag
+);
+
+/// One thought that a lecturer would say aloud. It may hold several edits, or none.
+#[derive(Debug)]
+pub struct Step {
+    pub note: Note,
+    /// None for a step about the whole module.
+    pub function: Option<Global>,
+    pub section: Option<Section>,
+    /// The index of the table shown beside the step.
+    pub table: Option<usize>,
+    /// Whether blocks may take new places at this step.
+    pub begins_stage: bool,
+    pub(super) edits: Range<usize>,
+}
+
+#[derive(Debug, Default)]
+pub struct Note {
+    /// A few words, for the outline.
+    pub title: Phrase,
+    /// One sentence on what happens.
+    pub what: Phrase,
+    pub why: Phrase,
+    /// The LLVM function that does the same. Empty for steps that LLVM does not have.
+    pub llvm: &'static str,
+    pub tag: Option<Tag>,
+    pub marks: Vec<Mark>,
+}
+
+/// Something to point at, besides what the step's edits touch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Block(Block),
+    Edge(Block, Block),
+    /// An instruction, with a word or two to write beside it.
+    Inst(Inst, &'static str),
+    /// A PHI's entries for one block, with a word or two.
+    Entry(Inst, Block, &'static str),
+}
+
+impl Mark {
+    /// The blocks of a route and the edges between them.
+    pub fn route(blocks: &[Block]) -> impl Iterator<Item = Self> {
+        let edges = blocks.windows(2).map(|pair| Self::Edge(pair[0], pair[1]));
+        blocks.iter().copied().map(Self::Block).chain(edges)
+    }
+}
+
+#[derive(Debug)]
+pub struct SectionData {
+    pub title: Phrase,
+    pub parent: Option<Section>,
+    pub tag: Option<Tag>,
+}
+
+#[derive(Debug)]
+pub struct TagData {
+    pub badge: String,
+    /// What the badge means on a block, for the legend.
+    pub meaning: String,
+    /// The tag's place among those shown together, which picks its colour.
+    pub rank: usize,
+}
+
+/// Where a copied block came from.
+#[derive(Clone, Copy, Debug)]
+pub struct Provenance {
+    pub original: Block,
+    pub tag: Option<Tag>,
+}
+
+/// Asks for one lane per successor of `hub`, in which a tag's copies stand with the block they lead to.
+#[derive(Clone, Debug)]
+pub struct Lanes {
+    pub hub: Block,
+    /// The hub's successors from left to right, each with the tag whose copies join it.
+    pub anchors: Vec<(Block, Option<Tag>)>,
+    /// The step from which the lanes have their colours.
+    pub from_step: usize,
+}
