@@ -16,6 +16,8 @@ pub mod analysis;
 pub mod cli;
 pub mod engine;
 pub mod ir;
+pub mod layout;
 pub mod passes;
+pub mod scene;
 pub mod trace;
 pub mod transform;

@@ -79,6 +79,7 @@ fn kind(trace: &Trace, edit: &Edit) -> &'static str {
         Change::Erase { .. } => "erase-instruction",
         Change::SetOperand { .. } if edit.moved_edge(trace.module()).is_some() => "retarget-edge",
         Change::SetOperand { .. } => "replace-operand",
+        Change::SetAttachment { .. } => "replace-metadata",
         Change::AddEntry { .. } => "add-phi-entry",
         Change::RemoveEntry { .. } => "remove-phi-entry",
     }

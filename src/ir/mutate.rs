@@ -67,6 +67,10 @@ impl Module {
         self.add_use(inst, operand);
     }
 
+    pub(crate) fn put_attachment(&mut self, inst: Inst, index: usize, node: Md) {
+        self.insts[inst].attachments[index].node = node;
+    }
+
     /// Puts a pair of operands at `index`, and the pair that was there at the end.
     pub(crate) fn insert_pair(&mut self, inst: Inst, index: usize, pair: [Operand; 2]) {
         self.insts[inst].operands.extend(pair);

@@ -1,6 +1,6 @@
 //! The smallest changes to the IR. Each holds what is needed to undo it.
 
-use crate::ir::{Block, Global, Inst, Module, Operand};
+use crate::ir::{Block, Global, Inst, Md, Module, Operand};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -16,6 +16,7 @@ pub enum Change {
     Insert { inst: Inst, position: usize },
     Erase { inst: Inst, position: usize },
     SetOperand { inst: Inst, index: usize, old: Operand, new: Operand },
+    SetAttachment { inst: Inst, index: usize, old: Md, new: Md },
     AddEntry { phi: Inst, index: usize, entry: [Operand; 2] },
     RemoveEntry { phi: Inst, index: usize, entry: [Operand; 2] },
 }
@@ -28,6 +29,7 @@ impl Change {
             Self::Insert { inst, position } => Self::Erase { inst, position },
             Self::Erase { inst, position } => Self::Insert { inst, position },
             Self::SetOperand { inst, index, old, new } => Self::SetOperand { inst, index, old: new, new: old },
+            Self::SetAttachment { inst, index, old, new } => Self::SetAttachment { inst, index, old: new, new: old },
             Self::AddEntry { phi, index, entry } => Self::RemoveEntry { phi, index, entry },
             Self::RemoveEntry { phi, index, entry } => Self::AddEntry { phi, index, entry },
         }
@@ -37,7 +39,8 @@ impl Change {
     pub fn inst(self) -> Option<Inst> {
         match self {
             Self::AddBlock { .. } | Self::DeleteBlock { .. } => None,
-            Self::Insert { inst, .. } | Self::Erase { inst, .. } | Self::SetOperand { inst, .. } => Some(inst),
+            Self::Insert { inst, .. } | Self::Erase { inst, .. } => Some(inst),
+ Self::SetOperand { inst, .. } | Self::SetAttachment { inst, .. } => Some(inst),
             Self::AddEntry { phi, .. } | Self::RemoveEntry { phi, .. } => Some(phi),
         }
     }
@@ -51,6 +54,7 @@ impl Edit {
             Change::Insert { inst, position } => module.link_inst(inst, self.block, position),
             Change::Erase { position, .. } => module.unlink_inst(self.block, position),
             Change::SetOperand { inst, index, new, .. } => module.put_operand(inst, index, new),
+            Change::SetAttachment { inst, index, new, .. } => module.put_attachment(inst, index, new),
             Change::AddEntry { phi, index, entry } => module.insert_pair(phi, index, entry),
             Change::RemoveEntry { phi, index, .. } => module.remove_pair(phi, index),
         }

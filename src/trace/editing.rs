@@ -2,7 +2,7 @@
 
 use super::names::NameTable;
 use super::*;
-use crate::ir::{ConstData, Global, Inst, InstData, Name, Symbols, Type, Value};
+use crate::ir::{Attachment, ConstData, Global, Inst, InstData, Md, Name, Symbols, Type, Value};
 
 impl Recorder {
     fn record(&mut self, block: Block, change: Change) {
@@ -136,6 +136,23 @@ impl Recorder {
         for (user, index) in self.uses(old).collect::<Vec<_>>() {
             self.set_operand(user, index, new);
         }
+    }
+
+    /// A number that no atom group in the module has yet.
+    pub fn new_atom_group(&mut self) -> u64 {
+        let highest = self.highest_atom_group.get_or_insert_with(|| self.trace.module.highest_atom_group());
+        *highest = highest.saturating_add(1);
+        *highest
+    }
+
+    /// A source location like `location`, in another atom group.
+    pub fn location_in_group(&mut self, location: Md, group: u64) -> Md {
+        self.trace.module.md_with_literal(location, "atomGroup", &group.to_string())
+    }
+
+    pub fn replace_attachment(&mut self, inst: Inst, old: Attachment, new: Md) {
+        let index = self[inst].attachments.iter().position(|&other| other == old).expect("the attachment is there");
+        self.record(self.block_of(inst), Change::SetAttachment { inst, index, old: old.node, new });
     }
 
     pub fn add_entry(&mut self, phi: Inst, value: Value, from: Block) {

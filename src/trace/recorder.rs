@@ -12,6 +12,8 @@ pub struct Recorder {
     pub(super) trace: Trace,
     pub(super) names: HashMap<Global, NameTable>,
     pub(super) function: Option<Global>,
+    /// Found when it is first needed.
+    pub(super) highest_atom_group: Option<u64>,
     section: Option<Section>,
     table: Option<usize>,
     begins_stage: bool,
@@ -29,7 +31,7 @@ impl Recorder {
     pub fn new(module: Module) -> Self {
         let (edits, steps, sections, tags, tables, copies, lanes, remarks) = Default::default();
         let trace = Trace { module, edits, position: 0, steps, sections, tags, tables, copies, lanes, remarks };
-        Self { trace, names: HashMap::default(), function: None, section: None, table: None, begins_stage: false }
+        Self { trace, names: HashMap::default(), function: None, highest_atom_group: None, section: None, table: None, begins_stage: false }
     }
 
     pub fn finish(self) -> Trace {

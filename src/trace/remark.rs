@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::ir::{Inst, Md, MdOperand, Module};
+use crate::ir::{Inst, Module};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RemarkKind {
@@ -33,16 +33,8 @@ impl fmt::Display for Remark {
 }
 
 fn source_location(module: &Module, inst: Inst) -> Option<String> {
-    let field = |md: Md, name: &str| {
-        let mut fields = module.md_node(md)?.fields.iter();
-        Some(&fields.find(|field| field.label.is_some_and(|label| module.symbols.is(label, name)))?.operand)
-    };
-    let node = |md: Md, name: &str| if let MdOperand::Ref(node) = field(md, name)? { Some(*node) } else { None };
-    let literal = |md: Md, name: &str| match field(md, name) {
-        Some(MdOperand::Literal(text)) => module.symbols.text(*text),
-        _ => "0".into(),
-    };
-    let location = module.attachment(&module[inst].attachments, "dbg")?.node;
-    let file = literal(node(node(location, "scope")?, "file")?, "filename");
-    Some(format!("{}:{}:{}", file.trim_matches('"'), literal(location, "line"), literal(location, "column")))
+    let location = module.debug_location(inst)?.node;
+    let file = module.md_literal(module.md_reference(module.md_reference(location, "scope")?, "file")?, "filename")?;
+    let [line, column] = ["line", "column"].map(|label| module.md_literal(location, label).unwrap_or("0".into()));
+    Some(format!("{}:{line}:{column}", file.trim_matches('"')))
 }

@@ -54,7 +54,9 @@ impl<'a> SsaRepair<'a> {
         let mut phis = Vec::new();
         for block in self.dominators.iterated_frontier(rec, &defining, |block| live.contains(&block)) {
             let name = rec.derived_name(self.original.into(), "");
-            let phi = rec.insert(InstData::phi(rec[self.original].ty, []).named(name), block, 0);
+            let mut data = InstData::phi(rec[self.original].ty, []).named(name);
+            data.attachments.extend(rec.insts(block).next().and_then(|first| rec.debug_location(first)));
+            let phi = rec.insert(data, block, 0);
             self.on_entry.insert(block, phi.into());
             phis.push(phi);
         }

@@ -5,7 +5,7 @@ use super::states::{States, suffix};
 use super::{Machine, wording};
 use crate::ir::{Block, Const, IndexMap, IndexSet, Inst, InstData, Type};
 use crate::trace::{Provenance, Recorder, Tag, Term, phrase};
-use crate::transform::{ValueMap, clone_block, phis_of, remap_operands, remove_edge_entries};
+use crate::transform::{ValueMap, clone_block, phis_of, remap_inst, remove_edge_entries};
 
 #[derive(Default)]
 pub(super) struct Copies {
@@ -84,9 +84,9 @@ impl Copier {
 
     fn copy_block(&mut self, rec: &mut Recorder, original: Block, state: Const, tag: Tag) -> Block {
         let suffix = suffix(rec, state);
-        let (copy, map) = clone_block(rec, Provenance { original, tag: Some(tag) }, &suffix);
+        let (copy, mut map) = clone_block(rec, Provenance { original, tag: Some(tag) }, &suffix);
         for inst in rec.insts(copy).skip(rec.phis(copy).count()).collect::<Vec<_>>() {
-            remap_operands(rec, inst, &map);
+            remap_inst(rec, inst, &mut map);
         }
         for (inst, twin) in rec.insts(original).zip(rec.insts(copy)).filter(|pair| rec[pair.0].ty != Type::VOID) {
             self.copies.values.entry(inst).or_default().push(twin);

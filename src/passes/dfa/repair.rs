@@ -49,6 +49,7 @@ pub(super) fn clean_phis(rec: &mut Recorder, machine: Machine, copies: &Copies) 
                 }
             }
         }
+        rec.begin_stage();
         rec.step(wording::finished(machine, copies.blocks.len()));
     });
 }

@@ -14,12 +14,9 @@ fn targets(module: &Module, machine: Machine) -> IndexSet<Block> {
     successors.clone().skip(1).chain(successors.take(1)).collect()
 }
 
-/// `.jt` and the state, which LLVM writes unsigned.
+/// `.jt` and the state, which LLVM writes unsigned and caps at 64 bits.
 pub(super) fn suffix(module: &Module, state: Const) -> String {
-    match module.unsigned_value(state.into()) {
-        Some(value) => format!(".jt{value}"),
-        None => format!(".jt{}", module.value_text(state.into())),
-    }
+    format!(".jt{}", module.unsigned_value(state.into()).and_then(|value| u64::try_from(value).ok()).unwrap_or(u64::MAX))
 }
 
 impl States {

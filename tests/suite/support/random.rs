@@ -58,7 +58,8 @@ pub fn state_machine(seed: u64) -> String {
     let mut rng = Rng::with_seed(seed);
     let count = rng.usize(5..15);
     let hub = rng.usize(1..4);
-    let blocks: Vec<Block> = (0..count).map(|index| block(&mut rng, index, hub, count)).collect();
+    let has_two_states = rng.u8(..3) == 0;
+    let blocks: Vec<Block> = (0..count).map(|index| block(&mut rng, index, hub, count, has_two_states)).collect();
     let mut predecessors = vec![Vec::new(); count];
     for (index, block) in blocks.iter().enumerate() {
         block.successors.iter().for_each(|&successor| predecessors[successor].push(index));
@@ -92,13 +93,13 @@ fn options(rng: &mut Rng) -> String {
     }
 }
 
-fn block(rng: &mut Rng, index: usize, hub: usize, count: usize) -> Block {
+fn block(rng: &mut Rng, index: usize, hub: usize, count: usize, has_two_states: bool) -> Block {
     let is_switch = index == hub || (index > 0 && rng.u8(..25) == 0);
     let degree = if is_switch { rng.usize(2..7) } else { rng.choice([1, 1, 1, 2, 2]).unwrap() };
     let mut target = |position: usize| match rng.u8(..10) {
         _ if position == 0 && index < hub => index + 1,
         0 => rng.usize(1..count),
-        draw if index + 2 == count || (draw == 1 && index > hub) => rng.usize(1..=hub),
+        draw if index + 2 == count || (has_two_states && index + 3 == count) || (draw == 1 && index > hub) => rng.usize(1..=hub),
         _ => rng.usize(index + 1..count),
     };
     let successors = if index + 1 == count { Vec::new() } else { (0..degree).map(&mut target).collect() };
@@ -110,6 +111,9 @@ fn block(rng: &mut Rng, index: usize, hub: usize, count: usize) -> Block {
     match rng.u8(..24) {
         _ if index == 0 => exits = [rng.choice(["0", "%start"]).unwrap(), "1", "0"].map(String::from),
         _ if is_switch && rng.u8(..8) > 0 => {}
+        0..20 if has_two_states && index + 3 >= count => exits[0] = format!("{{{}}}", index % 2),
+        0..16 if has_two_states && index + 5 < count => [exits[0], exits[1]] = [a, b].map(|state| state.to_string()),
+        _ if has_two_states => {}
         0..8 => exits[0] = a.to_string(),
         8..10 => exits[1] = a.to_string(),
         10..12 => [exits[0], exits[1]] = [a, b].map(|state| state.to_string()),

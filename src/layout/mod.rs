@@ -1,0 +1,129 @@
+//! Places boxes and edges for every step of a changing graph, so that what does not change stays put.
+//! It knows nothing of IR.
+//!
+//! 1. `skeleton`: dagre runs once, on *families* (a box with all its copies), and gives each a row.
+//! 2. `order`: one left-to-right list of boxes, rails and walls serves the whole history.
+//! 3. `columns`: x coordinates, once per stage. Boxes move only when a stage begins.
+//! 4. `wires`: ports, and tracks in the channels between rows, once per stage.
+//! 5. `frame`: one step's picture, stretched around the boxes that are open.
+//! 6. `fold`: on request, squeezes what lies between the boxes that matter.
+//!
+//! An edge runs only in channels, which hold no boxes, and on rails, which own their space. So no
+//! edge crosses a box.
+
+mod columns;
+mod fold;
+mod frame;
+mod geometry;
+mod order;
+mod skeleton;
+mod wires;
+
+use std::cell::OnceCell;
+
+pub use frame::{Frame, Route};
+pub use geometry::{Point, Rect, Size, lerp};
+
+/// The steps in which something is drawn, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Life {
+    pub first: usize,
+    pub last: usize,
+}
+
+impl Life {
+    pub fn from_step(first: usize) -> Self {
+        Self { first, last: usize::MAX }
+    }
+
+    pub fn contains(self, step: usize) -> bool {
+        (self.first..=self.last).contains(&step)
+    }
+
+    fn overlaps(self, other: Self) -> bool {
+        self.first <= other.last && other.first <= self.last
+    }
+
+    fn hull(self, other: Self) -> Self {
+        Self { first: self.first.min(other.first), last: self.last.max(other.last) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub size: Size,
+    pub life: Life,
+    /// The first node of its family: itself, unless it is a copy.
+    pub family: usize,
+    /// The lane that a copy belongs to.
+    pub lane: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LabelAt {
+    Tail,
+    Head,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub life: Life,
+    /// Where the edge needs room for a label.
+    pub label: Option<LabelAt>,
+}
+
+/// One lane per successor of `hub`, from left to right.
+#[derive(Clone, Debug)]
+pub struct Lanes {
+    pub hub: usize,
+    pub anchors: Vec<usize>,
+}
+
+/// Everything that is ever in the graph. Node 0 is the entry.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    pub nodes: Vec<Node>,
+    pub edges: Vec<Edge>,
+    pub lanes: Option<Lanes>,
+    /// The steps, after 0, at which a stage begins.
+    pub stage_starts: Vec<usize>,
+}
+
+#[derive(Debug)]
+struct Stage {
+    columns: columns::Columns,
+    wiring: wires::Wiring,
+}
+
+#[derive(Debug)]
+pub struct Layout {
+    history: History,
+    order: order::Order,
+    stages: Vec<OnceCell<Stage>>,
+}
+
+impl Layout {
+    pub fn new(history: History) -> Self {
+        let order = order::Order::of(&history, &skeleton::Skeleton::of(&history));
+        Self { stages: (0..=history.stage_starts.len()).map(|_| OnceCell::new()).collect(), history, order }
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// The picture at `step`, in which the `opened` nodes have larger sizes.
+    pub fn frame(&self, step: usize, opened: &[(usize, Size)]) -> Frame {
+        let starts = &self.history.stage_starts;
+        let index = starts.partition_point(|&start| start <= step);
+        let stage = self.stages[index].get_or_init(|| {
+            let first = index.checked_sub(1).map_or(0, |previous| starts[previous]);
+            let span = Life { first, last: starts.get(index).map_or(usize::MAX, |next| next - 1) };
+            let columns = columns::Columns::of(&self.history, &self.order, span);
+            Stage { wiring: wires::Wiring::of(&self.history, &self.order, &columns, span), columns }
+        });
+        Frame::of(&self.history, &self.order, stage, step, opened)
+    }
+}

@@ -1,0 +1,184 @@
+//! One left-to-right list of everything that takes up width, for the whole history.
+//!
+//! Any order is legal; it only decides how many edges cross.
+
+use rustc_hash::FxHashMap as HashMap;
+
+use super::History;
+use super::skeleton::{Skeleton, Zone, reach};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Item {
+    Box(usize),
+    /// The vertical part of the edges from one node to the members of one family further down.
+    Rail {
+        from: usize,
+        to_family: usize,
+    },
+    /// Shared by all edges that leave the hub's loop for one node.
+    ExitRail {
+        to: usize,
+    },
+    /// Shared by all edges that go up to one node.
+    BackRail {
+        to: usize,
+    },
+    /// One side of a lane.
+    Wall {
+        lane: usize,
+        is_right: bool,
+    },
+}
+
+/// From left to right within a zone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    LeftWall,
+    BackRail,
+    CopiedRail,
+    Body,
+    RightWall,
+}
+
+/// Compared field by field. The last two are dagre's x and, beside it, the place among copies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Place(Zone, Part, i32, i32);
+
+#[derive(Debug)]
+pub struct Order {
+    pub items: Vec<Item>,
+    /// By item.
+    pub zone: Vec<Zone>,
+    /// By node.
+    pub box_item: Vec<usize>,
+    pub row: Vec<usize>,
+    /// By edge. None for an edge that ends in the next row.
+    pub rail_item: Vec<Option<usize>>,
+    /// Per lane, the nodes that should form one column: its anchor, and its copies of the spine.
+    pub lane_columns: Vec<Vec<usize>>,
+}
+
+impl Order {
+    pub fn of(history: &History, skeleton: &Skeleton) -> Self {
+        let placer = Placer { history, skeleton };
+        let row: Vec<usize> = history.nodes.iter().map(|node| skeleton.row[node.family]).collect();
+        let rails: Vec<Option<Item>> = history.edges.iter().map(|edge| placer.rail(edge.from, edge.to)).collect();
+        let anchors = history.lanes.as_ref().map_or(&[][..], |lanes| &lanes.anchors);
+        let walls = (0..anchors.len()).flat_map(|lane| [false, true].map(|is_right| Item::Wall { lane, is_right }));
+        let mut index: HashMap<Item, usize> = HashMap::default();
+        let all = (0..row.len()).map(Item::Box).chain(rails.iter().flatten().copied()).chain(walls);
+        let distinct: Vec<Item> = all.filter(|&item| index.insert(item, 0).is_none()).collect();
+        let mut placed: Vec<(Place, usize)> = distinct.iter().map(|&item| placer.place(item)).zip(0..).collect();
+        placed.sort_unstable();
+        let items: Vec<Item> = placed.iter().map(|&(_, number)| distinct[number]).collect();
+        index.extend(items.iter().copied().zip(0..));
+
+        let anchored = |(lane, &anchor): (usize, &usize)| {
+            Vec::from_iter((skeleton.zone[anchor] == Zone::Lane(lane)).then_some(anchor))
+        };
+        let mut lane_columns: Vec<Vec<usize>> = anchors.iter().enumerate().map(anchored).collect();
+        for node in 0..row.len() {
+            if let Some(lane) = placer.adopting_lane(node) {
+                lane_columns[lane].push(node);
+            }
+        }
+        Self {
+            zone: placed.iter().map(|(place, _)| place.0).collect(),
+            box_item: (0..row.len()).map(|node| index[&Item::Box(node)]).collect(),
+            rail_item: rails.iter().map(|rail| rail.map(|rail| index[&rail])).collect(),
+            items,
+            row,
+            lane_columns,
+        }
+    }
+}
+
+struct Placer<'a> {
+    history: &'a History,
+    skeleton: &'a Skeleton,
+}
+
+impl Placer<'_> {
+    fn family(&self, node: usize) -> usize {
+        self.history.nodes[node].family
+    }
+
+    fn rail(&self, from: usize, to: usize) -> Option<Item> {
+        let (from_family, to_family) = (self.family(from), self.family(to));
+        match self.skeleton.row[to_family].saturating_sub(self.skeleton.row[from_family]) {
+            0 => Some(Item::BackRail { to }),
+            1 => None,
+            _ if self.skeleton.is_exit(from_family, to_family) => Some(Item::ExitRail { to }),
+            _ => Some(Item::Rail { from, to_family }),
+        }
+    }
+
+    /// The lane that a copy of the spine moves to. Other copies stay beside their original.
+    fn adopting_lane(&self, node: usize) -> Option<usize> {
+        self.history.nodes[node].lane.filter(|_| self.skeleton.zone[self.family(node)] == Zone::Spine)
+    }
+
+    fn place(&self, item: Item) -> Place {
+        let skeleton = self.skeleton;
+        match item {
+            Item::Wall { lane, is_right } => {
+                Place(Zone::Lane(lane), if is_right { Part::RightWall } else { Part::LeftWall }, 0, 0)
+            }
+            Item::Box(node) => match self.adopting_lane(node).zip(self.history.lanes.as_ref()) {
+                Some((lane, lanes)) => Place(
+                    Zone::Lane(lane),
+                    Part::Body,
+                    skeleton.x[lanes.anchors[lane]] as i32 - 1,
+                    skeleton.x[self.family(node)] as i32,
+                ),
+                None => self.beside(node, Part::Body, skeleton.x[self.family(node)]),
+            },
+            Item::Rail { from, to_family } => {
+                self.beside(from, Part::CopiedRail, skeleton.passing_x[&(self.family(from), to_family)])
+            }
+            Item::ExitRail { to } => Place(Zone::After, Part::Body, skeleton.x[self.family(to)] as i32, 1),
+            Item::BackRail { to } => self.beside(to, Part::BackRail, self.outside_loop(self.family(to))),
+        }
+    }
+
+    /// At `x` in the zone of `node`. If a lane has adopted the node, in that lane's `part`.
+    fn beside(&self, node: usize, part: Part, x: f32) -> Place {
+        match self.adopting_lane(node) {
+            Some(lane) => Place(Zone::Lane(lane), part, x as i32, 0),
+            None => Place(self.skeleton.zone[self.family(node)], Part::Body, x as i32, self.side_of_original(node)),
+        }
+    }
+
+    /// A copy stands on the side of its original from which it is entered.
+    fn side_of_original(&self, node: usize) -> i32 {
+        let (family, x) = (self.family(node), &self.skeleton.x);
+        let entering = || self.history.edges.iter().find(|edge| edge.to == node);
+        match node != family {
+            true => entering().map_or(i32::MAX, |edge| (x[self.family(edge.from)] - x[family]) as i32 | 1),
+            false => 0,
+        }
+    }
+
+    /// Just outside the loop that `header` heads, on the side away from its exits.
+    fn outside_loop(&self, header: usize) -> f32 {
+        let Skeleton { row, x, forward, backward, passing_x, .. } = self.skeleton;
+        let ends = self.history.edges.iter().map(|edge| (self.family(edge.from), self.family(edge.to)));
+        let latches = ends.filter(|&(from, to)| to == header && row[from] >= row[header]).map(|(from, _)| from);
+        let (below, above) = (reach(forward, [header]), reach(backward, latches));
+        let inside = |node: usize| node == header || (below[node] && above[node]);
+        let (mut left, mut right, mut exit_side, mut members) = (x[header], x[header], 0.0, 0.0);
+        for node in (0..x.len()).filter(|&node| inside(node)) {
+            (left, right, members) = (left.min(x[node]), right.max(x[node]), members + 1.0);
+            for &next in &forward[node] {
+                let passing = passing_x[&(node, next)];
+                match inside(next) {
+                    true => (left, right) = (left.min(passing), right.max(passing)),
+                    false => exit_side += (passing - x[node]).signum(),
+                }
+            }
+        }
+        // Of two loops with the same extent, the larger gets the outer rail.
+        let clearance = 2.0 + f32::min(members, 8.0);
+        if exit_side < 0.0 && !self.skeleton.circles_hub[header] { right + clearance } else { left - clearance }
+    }
+}

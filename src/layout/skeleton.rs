@@ -1,0 +1,182 @@
+//! The graph of families, layered by dagre. Everything here is indexed by a family's first node.
+
+use dugong::graphlib::{Graph, GraphOptions};
+use dugong::{EdgeLabel, GraphLabel, NodeLabel};
+use rustc_hash::FxHashMap as HashMap;
+
+use super::History;
+
+/// Heavy edges come out short: cases stay right under their hub, and exits may lie far away.
+const HUB_WEIGHT: f64 = 400.0;
+const PLAIN_WEIGHT: f64 = 100.0;
+const EXIT_WEIGHT: f64 = 1.0;
+
+/// Where a family stands relative to the lanes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Zone {
+    /// Above the hub's loop, or in it but in no lane. Without lanes, everything.
+    Spine,
+    /// Reached only through this lane's anchor.
+    Lane(usize),
+    After,
+}
+
+#[derive(Debug)]
+pub struct Skeleton {
+    pub row: Vec<usize>,
+    pub x: Vec<f32>,
+    /// Where a forward edge passes the rows between its ends.
+    pub passing_x: HashMap<(usize, usize), f32>,
+    pub zone: Vec<Zone>,
+    /// Whether the family lies on a cycle with the hub.
+    pub circles_hub: Vec<bool>,
+    pub forward: Vec<Vec<usize>>,
+    pub backward: Vec<Vec<usize>>,
+}
+
+/// Which nodes can be reached from `starts`.
+pub fn reach(neighbours: &[Vec<usize>], starts: impl IntoIterator<Item = usize>) -> Vec<bool> {
+    let (mut reached, mut pending) = (vec![false; neighbours.len()], Vec::from_iter(starts));
+    while let Some(node) = pending.pop() {
+        if !std::mem::replace(&mut reached[node], true) {
+            pending.extend(&neighbours[node]);
+        }
+    }
+    reached
+}
+
+fn reversed(neighbours: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let mut reversed = vec![Vec::new(); neighbours.len()];
+    for (from, targets) in neighbours.iter().enumerate() {
+        targets.iter().for_each(|&to| reversed[to].push(from));
+    }
+    reversed
+}
+
+/// A topological order of all edges but those that a depth-first search finds going back.
+fn reverse_postorder(successors: &[Vec<usize>]) -> Vec<usize> {
+    let (mut seen, mut order) = (vec![false; successors.len()], Vec::new());
+    for root in 0..successors.len() {
+        let mut stack =
+            Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then(|| (root, successors[root].iter())));
+        while let Some((node, rest)) = stack.last_mut() {
+            if let Some(&next) = rest.find(|&&next| !std::mem::replace(&mut seen[next], true)) {
+                stack.push((next, successors[next].iter()));
+            } else {
+                order.push(*node);
+                stack.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}
+
+impl Skeleton {
+    pub fn of(history: &History) -> Self {
+        let count = history.nodes.len();
+        let mut successors = vec![Vec::new(); count];
+        for edge in &history.edges {
+            let (from, to) = (history.nodes[edge.from].family, history.nodes[edge.to].family);
+            if !successors[from].contains(&to) {
+                successors[from].push(to);
+            }
+        }
+        let order = reverse_postorder(&successors);
+        let mut rank = vec![0; count];
+        order.iter().enumerate().for_each(|(place, &node)| rank[node] = place);
+        let going_down = |(from, targets): (usize, &Vec<usize>)| {
+            targets.iter().copied().filter(|&to| rank[to] > rank[from]).collect()
+        };
+        let forward: Vec<Vec<usize>> = successors.iter().enumerate().map(going_down).collect();
+        let mut skeleton = Self {
+            row: vec![0; count],
+            x: vec![0.0; count],
+            passing_x: HashMap::default(),
+            zone: vec![Zone::Spine; count],
+            circles_hub: vec![false; count],
+            backward: reversed(&forward),
+            forward,
+        };
+        skeleton.find_zones(history, &successors, &order);
+        skeleton.run_dagre(history, &skeleton.weighted_edges(history, &rank));
+        skeleton
+    }
+
+    fn find_zones(&mut self, history: &History, successors: &[Vec<usize>], order: &[usize]) {
+        let Some(lanes) = &history.lanes else { return };
+        let hub = history.nodes[lanes.hub].family;
+        let (after_hub, before_hub) = (reach(successors, [hub]), reach(&reversed(successors), [hub]));
+        for &node in order {
+            self.circles_hub[node] = after_hub[node] && before_hub[node];
+            let anchored =
+                lanes.anchors.iter().position(|&anchor| anchor == node).filter(|_| self.backward[node] == [hub]);
+            let mut above = self.backward[node].iter().map(|&from| self.zone[from]);
+            let inherited =
+                above.next().filter(|&first| matches!(first, Zone::Lane(_)) && above.all(|zone| zone == first));
+            let outside_lanes = if after_hub[node] && !before_hub[node] { Zone::After } else { Zone::Spine };
+            self.zone[node] = anchored.map(Zone::Lane).or(inherited).unwrap_or(outside_lanes);
+        }
+    }
+
+    /// Whether an edge leaves the hub's loop for a block that has no place in a lane.
+    pub fn is_exit(&self, from: usize, to: usize) -> bool {
+        self.circles_hub[from] && self.zone[to] == Zone::After
+    }
+
+    fn weighted_edges(&self, history: &History, rank: &[usize]) -> Vec<(usize, usize, f64)> {
+        let hub = history.lanes.as_ref().map(|lanes| history.nodes[lanes.hub].family);
+        let all = self.forward.iter().enumerate().flat_map(|(from, targets)| targets.iter().map(move |&to| (from, to)));
+        let weight = |(from, to)| match self.is_exit(from, to) {
+            true => (from, to, EXIT_WEIGHT),
+            false => (from, to, if Some(from) == hub { HUB_WEIGHT } else { PLAIN_WEIGHT }),
+        };
+        let mut edges: Vec<_> = all.map(weight).collect();
+        // Edges that are not drawn hold the exits below the loop. Nothing leads back from an exit, so they close no cycle.
+        let mut exits: Vec<usize> =
+            edges.iter().filter(|edge| self.is_exit(edge.0, edge.1)).map(|edge| edge.1).collect();
+        exits.sort_unstable_by_key(|&exit| rank[exit]);
+        exits.dedup();
+        let is_last =
+            |&node: &usize| self.circles_hub[node] && !self.forward[node].iter().any(|&next| self.circles_hub[next]);
+        for latch in (0..rank.len()).filter(is_last) {
+            edges.extend(
+                exits.iter().filter(|exit| !self.forward[latch].contains(exit)).map(|&exit| (latch, exit, EXIT_WEIGHT)),
+            );
+        }
+        edges
+    }
+
+    fn run_dagre(&mut self, history: &History, edges: &[(usize, usize, f64)]) {
+        let families = || (0..history.nodes.len()).filter(|&node| history.nodes[node].family == node);
+        // dagre visits numeric names in numeric order, so a prefix keeps ours in the order given.
+        let name = |node: usize| format!("n{node}");
+        let mut graph = Graph::new(GraphOptions { multigraph: true, compound: true, directed: true });
+        graph.set_graph(GraphLabel { nodesep: 16.0, edgesep: 10.0, ..GraphLabel::default() });
+        for node in families() {
+            graph.set_node(
+                name(node),
+                NodeLabel { width: history.nodes[node].size.width.into(), height: 30.0, ..NodeLabel::default() },
+            );
+        }
+        for &(from, to, weight) in edges {
+            graph.set_edge_with_label(name(from), name(to), EdgeLabel { weight, minlen: 1, ..EdgeLabel::default() });
+        }
+        dugong::layout(&mut graph).expect("dagre fails only on a work limit, and none is set");
+
+        let place = |node: usize| {
+            graph.node(&name(node)).map_or((0.0, 0), |label| (label.x.unwrap_or(0.0), label.y.unwrap_or(0.0) as i64))
+        };
+        let levels: std::collections::BTreeSet<i64> = families().map(|node| place(node).1).collect();
+        let levels = Vec::from_iter(levels);
+        for node in families() {
+            let (x, y) = place(node);
+            (self.x[node], self.row[node]) = (x as f32, levels.partition_point(|&level| level < y));
+        }
+        for &(from, to, _) in edges {
+            let points = graph.edge(&name(from), &name(to), None).map_or(&[][..], |label| &label.points);
+            self.passing_x
+                .insert((from, to), points.get(points.len() / 2).map_or(self.x[from], |middle| middle.x as f32));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Chooses and wraps the lines of an open block.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::changes::Touched;
+use super::rows::{MergedRow, Part, Row};
+use super::{Line, Presence};
+use crate::ir::HashSet;
+use crate::trace::Mark;
+
+const WRAP_COLUMNS: usize = 30;
+/// A PHI's unchanged entries are shown too, as long as the block stays within this many rows.
+const ROWS_WITH_CONTEXT: usize = 6;
+const MAX_ROWS_FOR_STEP: usize = 10;
+const MAX_ROWS_ON_CLICK: usize = 200;
+/// A row is cut off after this many lines.
+const MAX_WRAPPED: usize = 5;
+
+/// The note of the mark that points at this row.
+fn mark_on(row: &Row, marks: &[Mark]) -> Option<&'static str> {
+    marks.iter().find_map(|&mark| match mark {
+        Mark::Inst(inst, note) if row.inst == Some(inst) && row.part == Part::Line(0) => Some(note),
+        Mark::Entry(phi, from, note) if row.inst == Some(phi) && row.entry.is_some_and(|entry| entry.1 == from) => {
+            Some(note)
+        }
+        _ => None,
+    })
+}
+
+/// The rows that the step is about, each PHI entry under its PHI.
+fn touched_rows(mut rows: Vec<MergedRow>, touched: &Touched) -> Vec<MergedRow> {
+    rows.retain(|merged| merged.row.inst.is_some_and(|inst| touched.insts.contains(&inst)));
+    let whole: HashSet<_> = touched
+        .marks
+        .iter()
+        .filter_map(|mark| if let Mark::Inst(inst, _) = mark { Some(*inst) } else { None })
+        .collect();
+    let has_marked_entry = touched.marks.iter().any(|mark| matches!(mark, Mark::Entry(..)));
+    if rows.len() > ROWS_WITH_CONTEXT || has_marked_entry {
+        rows.retain(|MergedRow { row, presence, .. }| {
+            let is_context = row.entry.is_some()
+                && *presence == Presence::Kept
+                && !row.inst.is_some_and(|inst| whole.contains(&inst));
+            !is_context || mark_on(row, &touched.marks).is_some()
+        });
+    }
+    rows
+}
+
+/// `is_new` says that the whole block is added, so that its rows need no sign of their own.
+pub(super) fn lines(rows: Vec<MergedRow>, touched: &Touched, in_full: bool, is_new: bool) -> Vec<Line> {
+    let (rows, limit) = if in_full || is_new {
+        (rows, if in_full { MAX_ROWS_ON_CLICK } else { MAX_ROWS_FOR_STEP })
+    } else {
+        (touched_rows(rows, touched), MAX_ROWS_FOR_STEP)
+    };
+    // The last rows stay, since a new terminator stands there.
+    let hidden = if rows.len() > limit { limit - 3..rows.len() - 2 } else { 0..0 };
+    let mut lines = Vec::new();
+    for (index, MergedRow { row, presence, was_faulty }) in rows.into_iter().enumerate() {
+        if !hidden.contains(&index) {
+            let mark = mark_on(&row, &touched.marks);
+            let line = Line {
+                presence: if is_new { Presence::Kept } else { presence },
+                marked: mark.is_some(),
+                note: mark.or(row.fault.filter(|_| in_full)).unwrap_or(""),
+                faulty: [was_faulty, row.fault.is_some()],
+                ..Line::default()
+            };
+            wrap(&row.text, line, &mut lines);
+        } else if index == hidden.start {
+            lines.push(Line { text: format!("⋯ {} more lines", hidden.len()), is_ellipsis: true, ..Line::default() });
+        }
+    }
+    lines
+}
+
+/// Breaks a row at spaces. The pieces after the first are indented further.
+fn wrap(text: &str, mut line: Line, out: &mut Vec<Line>) {
+    let first = out.len();
+    line.indent = (text.len() - text.trim_start().len()).min(1);
+    for word in text.trim().split(' ') {
+        let is_closer = matches!(word, "]" | "[");
+        if !line.text.is_empty() && !is_closer && line.indent + line.text.width() + 1 + word.width() > WRAP_COLUMNS {
+            if out.len() + 1 - first == MAX_WRAPPED {
+                line.text += " …";
+                break;
+            }
+            let next = Line {
+                text: String::new(),
+                indent: out.get(first).unwrap_or(&line).indent + 2,
+                continues: true,
+                note: "",
+                ..line
+            };
+            out.push(std::mem::replace(&mut line, next));
+        }
+        line.text += if line.text.is_empty() { "" } else { " " };
+        line.text.extend(
+            word.chars().take(WRAP_COLUMNS + 10).chain((word.chars().count() > WRAP_COLUMNS + 10).then_some('…')),
+        );
+    }
+    out.push(line);
+}

@@ -1,0 +1,93 @@
+//! Which part of the picture a pane shows.
+
+use super::Graph;
+use crate::layout::{Point, Rect, Size, lerp};
+
+/// At this scale the text is 10 px, the least that can be read.
+pub(super) const LEGIBLE: f32 = 0.72;
+/// The scale aimed at when the whole graph does not fit.
+pub(super) const COMFORTABLE: f32 = 0.86;
+/// Below this scale, showing fewer blocks is better than showing them smaller.
+pub(super) const SMALLEST_FOLLOWED: f32 = 0.58;
+const LARGEST_FIT: f32 = 1.3;
+const ZOOM_RANGE: (f32, f32) = (0.02, 4.0);
+/// Screen pixels left free on each side.
+const MARGIN: f32 = 12.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub center: Point,
+    /// Screen pixels per picture pixel.
+    pub scale: f32,
+}
+
+/// The part of a picture at `scale` that a pane has room for.
+pub(super) fn room(pane: Size, scale: f32) -> Size {
+    Size { width: (pane.width - 2.0 * MARGIN).max(1.0) / scale, height: (pane.height - 2.0 * MARGIN).max(1.0) / scale }
+}
+
+pub(super) fn scale_to_fit(rect: Rect, pane: Size) -> f32 {
+    let room = room(pane, 1.0);
+    (room.width / rect.width().max(1.0)).min(room.height / rect.height().max(1.0)).clamp(ZOOM_RANGE.0, LARGEST_FIT)
+}
+
+impl Graph {
+    /// Whether what the step is about can be read in a pane of this size.
+    pub fn is_legible_in(&self, pane: Size) -> bool {
+        scale_to_fit(self.focus.unwrap_or(self.bounds), pane) >= LEGIBLE
+    }
+}
+
+impl Camera {
+    pub fn fitting(rect: Rect, pane: Size) -> Self {
+        Self { center: rect.center(), scale: scale_to_fit(rect, pane) }
+    }
+
+    /// Shows the step's focus with as much around it as stays readable, and moves as little as it can.
+    pub fn following(graph: &Graph, pane: Size, previous: Option<Self>) -> Self {
+        let whole = Self::fitting(graph.bounds, pane);
+        let Some(focus) = graph.focus else { return whole };
+        let scale = scale_to_fit(focus, pane).min(COMFORTABLE);
+        // Seeing everything is worth slightly smaller text.
+        if whole.scale >= (0.92 * scale).max(LEGIBLE.min(scale)) {
+            return whole;
+        }
+        let (room, start) = (room(pane, scale), previous.map_or(focus.center(), |previous| previous.center));
+        let bounds = graph.bounds.union(focus);
+        let x = settle(start.x, room.width, (focus.left, focus.right), (bounds.left, bounds.right));
+        let y = settle(start.y, room.height, (focus.top, focus.bottom), (bounds.top, bounds.bottom));
+        Self { center: Point::new(x, y), scale }
+    }
+
+    pub fn view(self, pane: Size) -> Rect {
+        let (half_width, half_height) = (pane.width / self.scale / 2.0, pane.height / self.scale / 2.0);
+        let Point { x, y } = self.center;
+        Rect { left: x - half_width, top: y - half_height, right: x + half_width, bottom: y + half_height }
+    }
+
+    /// `by` is in screen pixels.
+    pub fn dragged(self, by: Point) -> Self {
+        Self { center: Point::new(self.center.x - by.x / self.scale, self.center.y - by.y / self.scale), ..self }
+    }
+
+    /// The point `pivot` screen pixels from the pane's centre stays where it is.
+    pub fn zoomed(self, factor: f32, pivot: Point) -> Self {
+        let at_pivot = self.dragged(Point::new(-pivot.x, -pivot.y));
+        Self { scale: (self.scale * factor).clamp(ZOOM_RANGE.0, ZOOM_RANGE.1), ..at_pivot }.dragged(pivot)
+    }
+
+    pub fn toward(self, other: Self, progress: f32) -> Self {
+        Self {
+            center: self.center.toward(other.center, progress),
+            scale: 1.0 / lerp(1.0 / self.scale, 1.0 / other.scale, progress),
+        }
+    }
+}
+
+/// Along one axis: the centre nearest `start` that shows the focus with some of its surroundings, and wastes no room.
+fn settle(start: f32, room: f32, focus: (f32, f32), bounds: (f32, f32)) -> f32 {
+    let within = |center: f32, a: f32, b: f32| if a <= b { center.clamp(a, b) } else { a.midpoint(b) };
+    let surroundings = ((room - (focus.1 - focus.0)) / 4.0).max(0.0);
+    let center = within(start, focus.1 + surroundings - room / 2.0, focus.0 - surroundings + room / 2.0);
+    within(center, bounds.0 + room / 2.0, bounds.1 - room / 2.0)
+}

@@ -1,0 +1,106 @@
+//! Makes the scene of any step on demand.
+
+use super::changes::{Snapshot, Touched};
+use super::compose::Composer;
+use super::history::{Chart, badge};
+use super::*;
+use crate::ir::{Block, Global, HashMap, IndexSet, Printer, Slots, Style};
+use crate::trace::{Step, Term, Trace, phrase};
+
+/// The one handle through which a front end sees a trace. Only plain data goes in and out.
+#[derive(Debug)]
+pub struct Director {
+    trace: Trace,
+    functions: IndexSet<Global>,
+    charts: HashMap<Global, Chart>,
+    /// The input's numbers for attribute groups and metadata, which the listing keeps at every step.
+    input_slots: Option<Slots>,
+}
+
+impl Director {
+    pub fn new(mut trace: Trace) -> Self {
+        Self { functions: trace.seek(0).definitions().collect(), trace, charts: HashMap::default(), input_slots: None }
+    }
+
+    pub fn outline(&self) -> Outline {
+        Outline::of(&self.trace, &self.functions)
+    }
+
+    pub fn scene(&mut self, shot: &Shot) -> Scene {
+        let number = shot.step.min(self.trace.steps.len());
+        let Some(&function) = self.functions.get_index(shot.function) else {
+            return Scene { caption: self.caption(number, None), ..Scene::default() };
+        };
+        let (caption, listing) = (
+            self.caption(number, Some(function)),
+            if shot.with_listing { self.listing(number, function) } else { Vec::new() },
+        );
+        let trace = &mut self.trace;
+        let chart = self.charts.entry(function).or_insert_with(|| Chart::of(trace, function));
+
+        trace.seek(number);
+        let touched = own_step(trace, number, function).map_or_else(Touched::default, |step| Touched::by(trace, step));
+        let toggled =
+            |wanted: bool| shot.toggled.iter().filter(move |toggle| toggle.1 == wanted).map(|toggle| Block(toggle.0));
+        let in_full: IndexSet<Block> = toggled(true).filter(|block| chart.blocks.contains_key(block)).collect();
+        let mut open: IndexSet<Block> = touched.opened.union(&in_full).copied().collect();
+        open.retain(|&block| !toggled(false).any(|closed| closed == block));
+        let after = Snapshot::of(trace.module(), function, &open);
+        let before = Snapshot::of(trace.seek(number.saturating_sub(1)), function, &open);
+
+        let composer = Composer { trace, chart, number, touched: &touched, sides: [&before, &after] };
+        let step = own_step(trace, number, function);
+        let graph = composer.graph(&open, &in_full, shot.fold_to);
+        let shown_tag = step
+            .and_then(|step| step.note.tag)
+            .filter(|&tag| graph.blocks.iter().any(|block| block.badge == Some(badge(trace, tag))));
+        let tag = shown_tag
+            .or_else(|| chart.blocks.keys().filter(|&&block| after.has(block)).find_map(|&block| trace.tag_of(block)));
+        Scene {
+            caption,
+            graph,
+            has_edits: step.is_some_and(|step| !trace.edits_of(step).is_empty()),
+            faults: after.fault_summary(),
+            table: step.and_then(|step| step.table).map(|table| TableView::of(trace, &trace.tables[table], number)),
+            listing,
+            legend: tag.map(|tag| (badge(trace, tag), trace.tags[tag].meaning.clone())),
+        }
+    }
+
+    fn caption(&mut self, number: usize, function: Option<Global>) -> Caption {
+        let blocks = function.map_or(0, |function| self.trace.seek(number).blocks_of(function).len());
+        let (trace, blocks) = (&self.trace, Term::Count(blocks, "block", "blocks"));
+        let is_shown = |step: &&Step| step.function.is_none() || step.function == function;
+        if let Some(Step { note, .. }) = trace.step(number).filter(is_shown) {
+            return Caption { what: trace.spans(&note.what), why: trace.spans(&note.why), llvm: note.llvm };
+        }
+        let (past, future) = trace.steps.split_at(number);
+        let (has_past, has_future) =
+            (past.iter().any(|step| is_shown(&step)), future.iter().any(|step| is_shown(&step)));
+        let what = match function {
+            None => phrase!("The input defines no function, so there is no graph to show."),
+            Some(function) if has_past => phrase!("{function} now has {blocks}.", function, blocks),
+            Some(function) => phrase!("This is {function} as it was given, with {blocks}.", function, blocks),
+        };
+        let why = match (has_future, has_past) {
+            (true, _) => phrase!("Press → for the next step, or Space to play. Click a block to see its code."),
+            (false, true) => phrase!("The remaining steps concern other functions."),
+            (false, false) if trace.steps.is_empty() => {
+                phrase!("No pass takes a step here. Click a block to see its code.")
+            }
+            (false, false) => phrase!("The passes take no step in this function. Click a block to see its code."),
+        };
+        Caption { what: trace.spans(&what), why: trace.spans(&why), llvm: "" }
+    }
+
+    fn listing(&mut self, number: usize, function: Global) -> Vec<ListingLine> {
+        let slots = self.input_slots.get_or_insert_with(|| Slots::of(self.trace.seek(0)));
+        let [before, after] =
+            [number.saturating_sub(1), number].map(|number| listing::rows(self.trace.seek(number), slots, function));
+        listing::listing(Printer::new(self.trace.module(), slots, Style::Readable).header_text(function), before, after)
+    }
+}
+
+fn own_step(trace: &Trace, number: usize, function: Global) -> Option<&Step> {
+    trace.step(number).filter(|step| step.function == Some(function))
+}

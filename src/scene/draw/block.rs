@@ -1,0 +1,139 @@
+//! A block: its box, its name and badge, and its lines.
+
+use super::shape::{Px, classes};
+use super::{Moment, Shape, hue_class};
+use crate::layout::{Point, Rect};
+use crate::scene::metrics::*;
+use crate::scene::{Badge, BlockView, Line, Presence};
+
+const RADIUS: f32 = 7.0;
+/// From the middle of a line of text down to its baseline.
+const BASELINE: f32 = 4.8;
+/// In a box squeezed more than this, text would only be noise.
+const SMALLEST_TEXT: f32 = 0.4;
+
+pub(super) fn draw(block: &BlockView, moment: Moment) -> Shape {
+    let rect = block.origin.map_or(block.rect, |origin| origin.toward(block.rect, moment.within(0.0, 0.7)));
+    let squeeze = block.squeeze * (rect.width() / block.rect.width()).min(rect.height() / block.rect.height()).min(1.0);
+    let (is_open, is_gone) = (!block.lines.is_empty(), block.presence == Presence::Removed && moment.progress() >= 0.4);
+    let is_unreachable = !moment.pick(&block.reachable, if block.presence == Presence::Added { 0.0 } else { 0.75 });
+    // The content is drawn at its natural size, and scaled into the box.
+    let area = Rect { left: 0.0, top: 0.0, right: rect.width() / squeeze, bottom: rect.height() / squeeze };
+    let content = Shape::group(
+        "content",
+        if is_open { open_content(block, area, moment) } else { closed_content(block, area, is_gone) },
+    );
+    let content =
+        content.with("transform", format!("translate({} {}) scale({})", Px(rect.left), Px(rect.top), Px(squeeze)));
+
+    let name = &block.name[moment.side()];
+    let mut parts = vec![
+        Shape { text: name.clone(), ..Shape::new("title", "") },
+        Shape::rect("fill", rect, RADIUS.min(rect.width() / 3.0)),
+        content.faded_to(if squeeze < SMALLEST_TEXT { 0.0 } else { 1.0 }),
+        Shape::rect("border", rect, RADIUS.min(rect.width() / 3.0)),
+    ];
+    if block.presence != Presence::Kept {
+        parts.push(Shape::sign(block.presence == Presence::Added, Point::new(rect.left, rect.top), 8.0));
+    }
+    if is_unreachable && block.lit && block.presence != Presence::Removed {
+        parts.push(Shape::text("aside", Point::new(rect.center().x, rect.top - 6.0), "unreachable"));
+    }
+    let class = classes([
+        ("block", true),
+        (hue_class(block.badge.as_ref().map(|badge| badge.hue)), true),
+        ("open", is_open),
+        ("lit", block.lit),
+        ("unreachable", is_unreachable),
+        ("gone", is_gone),
+    ]);
+    let opacity = match block.presence {
+        Presence::Kept => 1.0,
+        Presence::Added => moment.within(0.0, if block.origin.is_some() { 0.15 } else { 0.5 }),
+        Presence::Removed => 1.0 - 0.35 * moment.within(0.4, 1.0),
+    };
+    let shape = Shape::group(&class, parts).faded_to(opacity).keyed(block.id.into()).with("data-id", block.id);
+    let exists = block.presence != Presence::Removed || moment == Moment::Before;
+    shape.with(if exists { "data-block" } else { "data-deleted-block" }, name)
+}
+
+fn badge(badge: &Badge, right: f32, middle: f32) -> Shape {
+    let rect = Rect {
+        left: right - badge_width(badge),
+        top: middle - BADGE_HEIGHT / 2.0,
+        right,
+        bottom: middle + BADGE_HEIGHT / 2.0,
+    };
+    Shape::group(
+        "badge",
+        [
+            Shape::rect("", rect, 5.0),
+            Shape::text("", Point::new(rect.center().x, middle + BASELINE - 0.3), &badge.text),
+        ],
+    )
+}
+
+fn strike(left: f32, middle: f32, length: f32) -> Shape {
+    Shape::path("strike", format!("M{} {}h{}", Px(left), Px(middle), Px(length)))
+}
+
+fn closed_content(block: &BlockView, area: Rect, is_gone: bool) -> Vec<Shape> {
+    let Point { x, y } = area.center();
+    let badge_room = block.badge.as_ref().map_or(0.0, |badge| badge_width(badge) + 6.0);
+    let (title_y, last_y) = if block.suffix.is_empty() { (y, y) } else { (y - 9.5, y + 9.5) };
+    let last_width = text_width(if block.suffix.is_empty() { &block.title } else { &block.suffix }) + badge_room;
+    let title_x = x - if block.suffix.is_empty() { last_width } else { text_width(&block.title) } / 2.0;
+    let mut shapes = vec![Shape::text("name", Point::new(title_x, title_y + BASELINE), &block.title)];
+    if !block.suffix.is_empty() {
+        shapes.push(Shape::text("name suffix", Point::new(x - last_width / 2.0, last_y + BASELINE), &block.suffix));
+    }
+    shapes.extend(block.badge.as_ref().map(|shown| badge(shown, x + last_width / 2.0, last_y)));
+    shapes.extend(is_gone.then(|| strike(title_x, title_y, text_width(&block.title))));
+    shapes
+}
+
+fn open_content(block: &BlockView, area: Rect, moment: Moment) -> Vec<Shape> {
+    let (width, middle) = (area.width(), HEADER_HEIGHT / 2.0);
+    let header = format!(
+        "M0 {HEADER_HEIGHT}V{RADIUS}q0 -{RADIUS} {RADIUS} -{RADIUS}H{}q{RADIUS} 0 {RADIUS} {RADIUS}V{HEADER_HEIGHT}z",
+        Px(width - RADIUS)
+    );
+    let mut shapes = vec![
+        Shape::path("header", header),
+        Shape::text("name", Point::new(PADDING, middle + BASELINE), &format!("{}{}", block.title, block.suffix)),
+    ];
+    shapes.extend(block.badge.as_ref().map(|shown| badge(shown, width - 7.0, middle)));
+    let mut top = HEADER_HEIGHT + BODY_PADDING;
+    for line in block.lines.iter().filter(|line| !moment.hides(line.presence)) {
+        let height = LINE_HEIGHT * if line.presence == Presence::Added { moment.within(0.25, 0.65) } else { 1.0 };
+        shapes.push(draw_line(line, Rect { left: 0.0, top, right: width, bottom: top + height }, moment));
+        top += height;
+    }
+    shapes
+}
+
+fn draw_line(line: &Line, row: Rect, moment: Moment) -> Shape {
+    let (left, middle, length) = (GUTTER + line.indent as f32 * CHAR_WIDTH, row.center().y, text_width(&line.text));
+    let struck = if line.presence == Presence::Removed { moment.within(0.0, 0.45) } else { 0.0 };
+    let is_added = line.presence == Presence::Added;
+    let mut shapes = Vec::new();
+    if line.marked || line.presence != Presence::Kept {
+        shapes.push(Shape::rect("band", row, 0.0).faded_to(1.0 - struck));
+    }
+    shapes.push(Shape::text("code", Point::new(left, middle + BASELINE), &line.text));
+    if line.presence != Presence::Kept && !line.continues {
+        shapes.push(Shape::sign(is_added, Point::new(GUTTER / 2.0 + 0.5, middle), 6.0));
+    }
+    if struck > 0.0 {
+        shapes.push(strike(left, middle, length * struck));
+    } else if *moment.pick(&line.faulty, 0.5) {
+        let waves = "q1.5 -2.5 3 0t3 0".repeat((length / 6.0) as usize);
+        shapes.push(Shape::path("wavy", format!("M{} {}{waves}", Px(left), Px(middle + 8.5))));
+    }
+    if !line.note.is_empty() {
+        shapes.push(Shape::text("note", Point::new(row.right - 8.0, middle + BASELINE - 0.5), line.note));
+    }
+    let class =
+        classes([("line", true), ("added", is_added || line.marked), ("struck", struck > 0.5 || line.is_ellipsis)]);
+    Shape::group(&class, shapes).faded_to(if is_added { moment.within(0.5, 1.0) } else { 1.0 })
+}

@@ -1,0 +1,187 @@
+//! Edges: orthogonal lines with round corners, their arrowheads, signs and labels.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use super::shape::{Px, classes};
+use super::{Moment, Shape, hue_class};
+use crate::ir::{HashMap, IndexMap};
+use crate::layout::{Point, Route};
+use crate::scene::{BlockView, EdgeView, Presence};
+
+const CORNER_RADIUS: f32 = 6.0;
+const ARROW_LENGTH: f32 = 7.0;
+/// The labels of a block squeezed more than this would run into each other.
+const SMALLEST_LABELLED: f32 = 0.6;
+
+type Blocks<'a> = HashMap<u32, &'a BlockView>;
+
+/// From the bottom of the pile to the top.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Layer {
+    Faded,
+    Plain,
+    Lit,
+    Removed,
+    Added,
+}
+
+fn layer(edge: &EdgeView, moment: Moment) -> Layer {
+    match edge.presence {
+        Presence::Added if !edge.with_source => Layer::Added,
+        Presence::Removed if !edge.with_source => Layer::Removed,
+        _ if edge.lit => Layer::Lit,
+        _ if *moment.pick(&edge.reachable, 0.75) && edge.presence == Presence::Kept => Layer::Plain,
+        _ => Layer::Faded,
+    }
+}
+
+/// The corners of the part of an edge that is drawn at this moment.
+fn corners(edge: &EdgeView, moment: Moment) -> Vec<Point> {
+    let Route(points) = edge.moved_from.map_or(edge.route, |old| old.toward(edge.route, moment.within(0.0, 0.75)));
+    let mut corners = vec![points[0]];
+    for point in points {
+        let on_a_line = |a: Point, b: Point| {
+            ((a.x - b.x).abs() < 0.5 && (b.x - point.x).abs() < 0.5) || (a.y == b.y && b.y == point.y)
+        };
+        match corners[..] {
+            [.., last] if last.distance(point) < 0.5 => {}
+            [.., a, ref mut b] if on_a_line(a, *b) => *b = point,
+            _ => corners.push(point),
+        }
+    }
+    if edge.presence != Presence::Added || edge.moved_from.is_some() {
+        return corners;
+    }
+    leading_part(&corners, moment.within(if edge.with_source { 0.6 } else { 0.4 }, 1.0))
+}
+
+fn leading_part(corners: &[Point], share: f32) -> Vec<Point> {
+    let mut remaining = share * corners.windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f32>();
+    let mut part = vec![corners[0]];
+    for pair in corners.windows(2) {
+        let length = pair[0].distance(pair[1]);
+        part.extend((remaining > 0.0).then(|| pair[0].toward(pair[1], (remaining / length).min(1.0))));
+        remaining -= length;
+    }
+    part
+}
+
+/// The point `distance` from `from` on the way to `to`.
+fn advanced(from: Point, to: Point, distance: f32) -> Point {
+    from.toward(to, (distance / from.distance(to).max(0.01)).min(1.0))
+}
+
+/// The line stops short of its end, so that it does not blunt the arrowhead.
+fn path_data(corners: &[Point]) -> String {
+    let mut data = format!("M{} {}", Px(corners[0].x), Px(corners[0].y));
+    for &[before, corner, after] in corners.array_windows() {
+        let radius = CORNER_RADIUS.min(before.distance(corner).min(corner.distance(after)) / 2.0);
+        let (start, end) = (advanced(corner, before, radius), advanced(corner, after, radius));
+        _ = write!(
+            data,
+            "L{} {}Q{} {} {} {}",
+            Px(start.x),
+            Px(start.y),
+            Px(corner.x),
+            Px(corner.y),
+            Px(end.x),
+            Px(end.y)
+        );
+    }
+    if let [.., before, last] = *corners {
+        let end = advanced(last, before, (ARROW_LENGTH - 2.0).min(last.distance(before) / 2.0));
+        _ = write!(data, "L{} {}", Px(end.x), Px(end.y));
+    }
+    data
+}
+
+fn arrowhead(corners: &[Point], size: f32) -> Option<Shape> {
+    let [.., before, tip] = *corners else { return None };
+    let base = advanced(tip, before, size);
+    let (across_x, across_y) = ((tip.y - base.y) * 0.52, (base.x - tip.x) * 0.52);
+    let [left, right] =
+        [1.0, -1.0].map(|side| format!("{} {}", Px(base.x + side * across_x), Px(base.y + side * across_y)));
+    Some(Shape::path("arrow", format!("M{} {}L{left}L{right}z", Px(tip.x), Px(tip.y))))
+}
+
+/// On the last long segment: near the tail, an old and a new edge run together.
+fn sign_place(corners: &[Point]) -> Point {
+    let long_enough = corners.windows(2).rfind(|pair| pair[0].distance(pair[1]) >= 30.0);
+    let segment = long_enough.or(corners.windows(2).next_back()).unwrap_or(&corners[..1]);
+    let (start, end) = (segment[0], segment[segment.len() - 1]);
+    advanced(end, start, (start.distance(end) / 2.0).min(40.0))
+}
+
+fn draw(edge: &EdgeView, corners: &[Point], data: &str, blocks: &Blocks, moment: Moment) -> Shape {
+    let layer = layer(edge, moment);
+    let is_gone = edge.presence == Presence::Removed && moment.progress() > 0.05;
+    let name = |id: u32| &blocks[&id].name[moment.side()];
+    let line = || Shape::path("wire", data.into());
+    // One element per edge of the IR, even where several lie on one line.
+    let mut parts: Vec<Shape> = match edge.count[moment.side()] {
+        0 => vec![line()],
+        count => vec![line().with("data-edge", format!("{} → {}", name(edge.ends.0), name(edge.ends.1))); count],
+    };
+    let is_bold = layer >= Layer::Lit && !is_gone;
+    parts.extend(arrowhead(corners, ARROW_LENGTH + if is_bold { 3.0 } else { 0.0 }));
+    if layer >= Layer::Removed && corners.len() > 1 {
+        parts.push(Shape::sign(layer == Layer::Added, sign_place(corners), 7.5));
+    }
+    let class = classes([
+        ("edge", true),
+        (hue_class(edge.hue), true),
+        ("faded", layer == Layer::Faded),
+        ("lit", layer == Layer::Lit),
+        ("changed", layer >= Layer::Removed),
+        ("gone", is_gone),
+    ]);
+    // A moved edge starts on top of its old self.
+    let is_waiting = edge.presence == Presence::Added && moment.progress() == 0.0;
+    Shape::group(&class, parts).faded_to(if is_waiting { 0.0 } else { 1.0 })
+}
+
+/// Edges to one target join. Each such bundle lies on a casing, which leaves a gap in what it crosses.
+pub(super) fn draw_all(edges: &[&EdgeView], blocks: &Blocks, moment: Moment) -> Shape {
+    let mut bundles: BTreeMap<(u8, u32), Vec<&EdgeView>> = BTreeMap::new();
+    for &edge in edges {
+        let height = match layer(edge, moment) {
+            Layer::Faded | Layer::Plain => 0,
+            other => other as u8,
+        };
+        let bundle = bundles.entry((height, edge.ends.1)).or_default();
+        bundle.insert(if layer(edge, moment) == Layer::Faded { 0 } else { bundle.len() }, edge);
+    }
+    let draw_bundle = |((height, target), members): ((u8, u32), Vec<&EdgeView>)| {
+        let (mut casing, mut shapes) = (String::new(), Vec::new());
+        for edge in members {
+            let corners = corners(edge, moment);
+            let data = path_data(&corners);
+            shapes.push(draw(edge, &corners, &data, blocks, moment));
+            casing += &data;
+        }
+        Shape::group("", [Shape::path("casing", casing)].into_iter().chain(shapes))
+            .keyed(u64::from(height) << 32 | u64::from(target))
+    };
+    Shape::group("edges", bundles.into_iter().map(draw_bundle))
+}
+
+/// Labels that fall on one spot, as those of a switch and its copies do, are written once.
+pub(super) fn draw_labels(edges: &[&EdgeView], blocks: &Blocks, moment: Moment) -> Shape {
+    let mut spots: IndexMap<(i32, i32), (Point, bool, Vec<&str>)> = IndexMap::default();
+    for edge in edges {
+        let Some(label) = moment.pick(&edge.label, 0.75) else { continue };
+        let owner = blocks[if label.corner == 0 { &edge.ends.0 } else { &edge.ends.1 }];
+        let corner = edge.route.0[label.corner];
+        let at = Point::new(corner.x + label.offset.x, corner.y + label.offset.y);
+        if owner.squeeze >= SMALLEST_LABELLED {
+            let (_, _, texts) =
+                spots.entry((at.x as i32, at.y as i32)).or_insert((at, label.offset.x < 0.0, Vec::new()));
+            texts.extend((!texts.contains(&label.text.as_str())).then_some(label.text.as_str()));
+        }
+    }
+    let label = |(at, is_left, texts): (Point, bool, Vec<&str>)| {
+        Shape::text(if is_left { "label left" } else { "label" }, at, &texts.join(" | "))
+    };
+    Shape::group("labels", spots.into_values().map(label))
+}

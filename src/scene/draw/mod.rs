@@ -1,0 +1,93 @@
+//! Draws a graph as SVG shapes, at any moment of its step. Colours and type come from classes.
+
+mod block;
+mod edge;
+mod shape;
+
+pub use shape::Shape;
+
+use super::{Graph, Presence};
+use crate::ir::HashMap;
+use crate::layout::Rect;
+
+/// Colours repeat after this many; the badge tells the rest apart.
+const HUES: usize = 3;
+/// In a graph with more blocks than this, what is out of view is left out.
+const MAX_UNCULLED: usize = 200;
+
+pub fn hue_class(hue: Option<usize>) -> &'static str {
+    hue.map_or("", |hue| ["hue-0", "hue-1", "hue-2"][hue % HUES])
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Moment {
+    Before,
+    /// The step is taken, and its animation has come this far, from 0 to 1.
+    After(f32),
+}
+
+impl Moment {
+    fn progress(self) -> f32 {
+        match self {
+            Self::Before => 0.0,
+            Self::After(progress) => progress,
+        }
+    }
+
+    /// The eased progress of a motion that takes up the part of the animation from `start` to `end`.
+    fn within(self, start: f32, end: f32) -> f32 {
+        ease(((self.progress() - start) / (end - start)).clamp(0.0, 1.0))
+    }
+
+    /// Picks a fact's value before or after the step, which changes over at `turning_point`.
+    fn pick<T>(self, pair: &[T; 2], turning_point: f32) -> &T {
+        &pair[usize::from(self.progress() >= turning_point)]
+    }
+
+    /// The index into a pair for what is true of the IR, whatever the animation shows.
+    fn side(self) -> usize {
+        usize::from(self != Self::Before)
+    }
+
+    fn hides(self, presence: Presence) -> bool {
+        self == Self::Before && presence == Presence::Added
+    }
+}
+
+/// Starts briskly and lands softly, close to `cubic-bezier(.2, 0, 0, 1)`.
+pub fn ease(progress: f32) -> f32 {
+    let rest = 1.0 - progress;
+    1.0 - rest.powi(4) * (1.0 + 4.0 * progress)
+}
+
+/// `view` is the part of the picture that is on screen.
+pub fn draw(graph: &Graph, moment: Moment, view: Rect) -> Vec<Shape> {
+    let in_view = |rect: Rect| graph.blocks.len() <= MAX_UNCULLED || rect.grown(1.0).overlaps(view);
+    let blocks: HashMap<u32, _> = graph.blocks.iter().map(|block| (block.id, block)).collect();
+    let edges: Vec<_> =
+        graph.edges.iter().filter(|edge| !moment.hides(edge.presence) && edge.route.segments().any(in_view)).collect();
+    let shown = graph.blocks.iter().filter(|block| !moment.hides(block.presence) && in_view(block.rect));
+    // A copy comes after its original, so it slides out on top of it.
+    let boxes = Shape::group("blocks", shown.map(|block| block::draw(block, moment)));
+    vec![edge::draw_all(&edges, &blocks, moment), boxes, edge::draw_labels(&edges, &blocks, moment)]
+}
+
+impl Graph {
+    /// This graph with its boxes and edges `progress` of the way from their places in `earlier`.
+    pub fn arriving_from(&self, earlier: &Self, progress: f32) -> Self {
+        let blocks: HashMap<u32, _> = earlier.blocks.iter().map(|block| (block.id, block)).collect();
+        let routes: HashMap<_, _> = earlier.edges.iter().map(|edge| (edge.ends, edge.route)).collect();
+        let mut graph = self.clone();
+        for block in &mut graph.blocks {
+            let Some(old) = blocks.get(&block.id) else { continue };
+            let target = block.rect;
+            block.rect = old.rect.toward(target, progress);
+            // Text shrinks with a box that is still too small for it.
+            block.squeeze *= (block.rect.width() / target.width()).min(block.rect.height() / target.height()).min(1.0);
+        }
+        for edge in &mut graph.edges {
+            edge.route = routes.get(&edge.ends).map_or(edge.route, |old| old.toward(edge.route, progress));
+        }
+        graph
+    }
+}

@@ -1,0 +1,138 @@
+//! Reads from a trace when each block and edge of one function comes and goes, for the layout.
+
+use super::{Badge, edges, metrics};
+use crate::ir::{Block, Global, HashMap, IndexMap, IndexSet};
+use crate::layout::{Edge, History, Lanes, Layout, Life, Node};
+use crate::trace::{Tag, Trace};
+
+/// Longer titles are cut short. The whole name is in the tooltip.
+const MAX_TITLE: usize = 32;
+
+/// A function's layout, and what its nodes stand for.
+#[derive(Debug)]
+pub(super) struct Chart {
+    pub layout: Layout,
+    /// By node.
+    pub blocks: IndexMap<Block, Heading>,
+    /// The colour of the edges into each lane's anchor, and the step from which they have it.
+    pub lane_hues: HashMap<Block, (usize, usize)>,
+}
+
+#[derive(Debug)]
+pub(super) struct Heading {
+    pub title: String,
+    pub suffix: String,
+    pub badge: Option<Badge>,
+}
+
+pub(super) fn badge(trace: &Trace, tag: Tag) -> Badge {
+    Badge { text: trace.tags[tag].badge.clone(), hue: trace.tags[tag].rank }
+}
+
+impl Heading {
+    fn of(trace: &Trace, block: Block) -> Self {
+        let whole = trace.module().block_title(block);
+        let stem = trace.copies.get(&block).map(|copy| trace.module().block_title(copy.original));
+        let (title, suffix) =
+            whole.split_at(stem.filter(|stem| whole.starts_with(stem)).map_or(whole.len(), |stem| stem.len()));
+        let characters: Vec<char> = title.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+        let title = match characters.len() > MAX_TITLE {
+            true => characters[..MAX_TITLE / 2]
+                .iter()
+                .chain(&['…'])
+                .chain(&characters[characters.len() + 1 - MAX_TITLE / 2..])
+                .collect(),
+            false => characters.into_iter().collect(),
+        };
+        Self { title, suffix: suffix.into(), badge: trace.tag_of(block).map(|tag| badge(trace, tag)) }
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    history: History,
+    blocks: IndexMap<Block, Heading>,
+    /// By node: its present edges, by target.
+    leaving: Vec<IndexMap<Block, usize>>,
+}
+
+impl Chart {
+    pub fn of(trace: &mut Trace, function: Global) -> Self {
+        let mut reader = Reader::default();
+        let input: IndexSet<Block> = trace.seek(0).blocks_of(function).iter().copied().collect();
+        reader.read_changes(trace, &input, 0);
+        for number in 1..=trace.steps.len() {
+            let step = &trace.steps[number - 1];
+            if step.function == Some(function) {
+                reader.history.stage_starts.extend(step.begins_stage.then_some(number));
+                let touched = trace.edits_of(step).iter().map(|edit| edit.block).collect();
+                trace.seek(number);
+                reader.read_changes(trace, &touched, number);
+            }
+        }
+        let Reader { mut history, blocks, .. } = reader;
+        let mut lane_hues = HashMap::default();
+        // A second set of lanes would cut across the first, so later copies stand beside their originals.
+        if let Some(lanes) = trace.lanes.iter().find(|lanes| blocks.contains_key(&lanes.hub)) {
+            let node = |block: Block| blocks.get_index_of(&block).expect("lanes name blocks of their function");
+            history.lanes = Some(Lanes {
+                hub: node(lanes.hub),
+                anchors: lanes.anchors.iter().map(|anchor| node(anchor.0)).collect(),
+            });
+            for (&block, node) in blocks.keys().zip(&mut history.nodes) {
+                node.lane =
+                    trace.tag_of(block).and_then(|tag| lanes.anchors.iter().position(|anchor| anchor.1 == Some(tag)));
+            }
+            lane_hues.extend(
+                lanes
+                    .anchors
+                    .iter()
+                    .filter_map(|&(anchor, tag)| Some((anchor, (trace.tags[tag?].rank, lanes.from_step)))),
+            );
+        }
+        Self { layout: Layout::new(history), blocks, lane_hues }
+    }
+}
+
+impl Reader {
+    /// Brings the history up to `step`, at which the trace stands and which changed only the `touched` blocks.
+    fn read_changes(&mut self, trace: &Trace, touched: &IndexSet<Block>, step: usize) {
+        let module = trace.module();
+        for &block in touched.iter().filter(|block| !self.blocks.contains_key(*block)).collect::<Vec<_>>() {
+            let heading = Heading::of(trace, block);
+            let original = trace.copies.get(&block).and_then(|copy| self.blocks.get_index_of(&copy.original));
+            self.history.nodes.push(Node {
+                size: metrics::closed_size(&heading.title, &heading.suffix, heading.badge.as_ref()),
+                life: Life::from_step(step),
+                family: original.map_or(self.blocks.len(), |original| self.history.nodes[original].family),
+                lane: None,
+            });
+            self.blocks.insert(block, heading);
+            self.leaving.push(IndexMap::default());
+        }
+        let node = |block: Block| self.blocks.get_index_of(&block).expect("every block has a node");
+        for &block in touched {
+            let (from, edges) = (node(block), &mut self.history.edges);
+            let exists = module[block].function.is_some();
+            let targets: IndexSet<Block> = module.successors(block).filter(|_| exists).collect();
+            if !exists {
+                self.history.nodes[from].life.last = step;
+            }
+            self.leaving[from].retain(|target, &mut edge| {
+                edges[edge].life.last = if targets.contains(target) { usize::MAX } else { step };
+                targets.contains(target)
+            });
+            for target in targets {
+                self.leaving[from].entry(target).or_insert_with(|| {
+                    edges.push(Edge {
+                        from,
+                        to: node(target),
+                        life: Life::from_step(step),
+                        label: edges::label_place(module, block),
+                    });
+                    edges.len() - 1
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! A step as plain data: boxes, lines, edges, a caption and a table. No pass is named here.
+//!
+//! One [`Scene`] serves both panes. Everything in it says whether the step keeps, adds or removes it,
+//! and [`draw`] shows it at any moment between before and after.
+
+mod boxes;
+mod camera;
+mod changes;
+mod compose;
+mod director;
+pub mod draw;
+mod edges;
+mod graph;
+mod history;
+mod listing;
+mod metrics;
+mod outline;
+mod rows;
+mod sidebar;
+
+pub use camera::Camera;
+pub use director::Director;
+pub use graph::{Badge, BlockView, EdgeView, Graph, Label, Line, Presence};
+pub use listing::ListingLine;
+pub use outline::{FunctionEntry, Outline, SectionEntry, StepEntry};
+pub use sidebar::{CellView, TableView};
+
+use crate::layout::Size;
+use crate::trace::Span;
+
+/// What to show.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Shot {
+    pub step: usize,
+    /// An index into [`Outline::functions`].
+    pub function: usize,
+    /// The blocks, by id, that the user has opened (true) or closed (false).
+    pub toggled: Vec<(u32, bool)>,
+    /// If given, the picture is folded so that what the step is about can be read in a pane of this size.
+    pub fold_to: Option<Size>,
+    pub with_listing: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    pub caption: Caption,
+    pub graph: Graph,
+    pub has_edits: bool,
+    /// What is wrong with the function after the step, by kind. Empty if it is valid.
+    pub faults: Vec<String>,
+    pub table: Option<TableView>,
+    /// The function as text, if it was asked for.
+    pub listing: Vec<ListingLine>,
+    /// A badge in the picture, and what it means.
+    pub legend: Option<(Badge, String)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Caption {
+    pub what: Vec<Span>,
+    pub why: Vec<Span>,
+    pub llvm: &'static str,
+}
