@@ -18,6 +18,11 @@ pub mod engine;
 pub mod ir;
 pub mod layout;
 pub mod passes;
+pub mod player;
 pub mod scene;
 pub mod trace;
 pub mod transform;
+#[cfg(target_arch = "wasm32")]
+mod ui;
+#[cfg(target_arch = "wasm32")]
+mod web;

@@ -79,7 +79,10 @@ impl Module {
     pub(crate) fn md_with_literal(&mut self, md: Md, label: &str, text: &str) -> Md {
         let (label, text) = (Some(self.symbols.intern(label)), self.symbols.intern(text));
         let mut fields = self.md_node(md).expect("only nodes have fields").fields.clone();
-        fields.iter_mut().filter(|field| field.label == label).for_each(|field| field.operand = MdOperand::Literal(text));
+        fields
+            .iter_mut()
+            .filter(|field| field.label == label)
+            .for_each(|field| field.operand = MdOperand::Literal(text));
         let kind = self.md_node(md).and_then(|node| node.kind);
         self.metadata.push(MdData::Node(MdNode { distinct: false, kind, fields }))
     }

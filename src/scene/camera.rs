@@ -21,6 +21,12 @@ pub struct Camera {
     pub scale: f32,
 }
 
+impl Default for Camera {
+    fn default() -> Self {
+        Self { center: Point::default(), scale: 1.0 }
+    }
+}
+
 /// The part of a picture at `scale` that a pane has room for.
 pub(super) fn room(pane: Size, scale: f32) -> Size {
     Size { width: (pane.width - 2.0 * MARGIN).max(1.0) / scale, height: (pane.height - 2.0 * MARGIN).max(1.0) / scale }
@@ -32,9 +38,10 @@ pub(super) fn scale_to_fit(rect: Rect, pane: Size) -> f32 {
 }
 
 impl Graph {
-    /// Whether what the step is about can be read in a pane of this size.
-    pub fn is_legible_in(&self, pane: Size) -> bool {
-        scale_to_fit(self.focus.unwrap_or(self.bounds), pane) >= LEGIBLE
+    /// Whether what the step is about cannot be read in the `narrow` pane, and is clearly larger in the `wide` one.
+    pub fn needs_width(&self, narrow: Size, wide: Size) -> bool {
+        let [narrow, wide] = [narrow, wide].map(|pane| scale_to_fit(self.focus.unwrap_or(self.bounds), pane));
+        narrow < LEGIBLE && wide > 1.15 * narrow
     }
 }
 
@@ -44,7 +51,7 @@ impl Camera {
     }
 
     /// Shows the step's focus with as much around it as stays readable, and moves as little as it can.
-    pub fn following(graph: &Graph, pane: Size, previous: Option<Self>) -> Self {
+    pub fn following(graph: &Graph, pane: Size, previous: Self) -> Self {
         let whole = Self::fitting(graph.bounds, pane);
         let Some(focus) = graph.focus else { return whole };
         let scale = scale_to_fit(focus, pane).min(COMFORTABLE);
@@ -52,11 +59,16 @@ impl Camera {
         if whole.scale >= (0.92 * scale).max(LEGIBLE.min(scale)) {
             return whole;
         }
-        let (room, start) = (room(pane, scale), previous.map_or(focus.center(), |previous| previous.center));
-        let bounds = graph.bounds.union(focus);
-        let x = settle(start.x, room.width, (focus.left, focus.right), (bounds.left, bounds.right));
-        let y = settle(start.y, room.height, (focus.top, focus.bottom), (bounds.top, bounds.bottom));
-        Self { center: Point::new(x, y), scale }
+        Self { center: previous.center, scale }.panned_to(graph, pane)
+    }
+
+    /// Keeps the scale, and pans as little as it takes to show the step's focus.
+    pub fn panned_to(self, graph: &Graph, pane: Size) -> Self {
+        let Some(focus) = graph.focus else { return self };
+        let (room, bounds) = (room(pane, self.scale), graph.bounds.union(focus));
+        let x = settle(self.center.x, room.width, (focus.left, focus.right), (bounds.left, bounds.right));
+        let y = settle(self.center.y, room.height, (focus.top, focus.bottom), (bounds.top, bounds.bottom));
+        Self { center: Point::new(x, y), ..self }
     }
 
     pub fn view(self, pane: Size) -> Rect {

@@ -28,7 +28,7 @@ impl Composer<'_> {
         *self.chart.blocks.get_index(node).expect("every node is a block").0
     }
 
-    pub fn graph(&self, open: &IndexSet<Block>, in_full: &IndexSet<Block>, fold_to: Option<Size>) -> Graph {
+    pub fn graph(&self, open: &IndexSet<Block>, in_full: &IndexSet<Block>, shot: &Shot) -> Graph {
         let mut lines: HashMap<Block, Vec<Line>> = HashMap::default();
         let mut sizes = Vec::new();
         for &block in open.iter().filter(|&&block| self.sides.iter().any(|side| side.has(block))) {
@@ -47,7 +47,7 @@ impl Composer<'_> {
             lines.insert(block, shown);
         }
         let unfolded = self.chart.layout.frame(self.number, &sizes);
-        let (frame, focus) = self.focused(&unfolded, fold_to);
+        let (frame, focus) = self.focused(&unfolded, shot);
         let blocks = (0..frame.boxes.len()).filter_map(|node| {
             let (rect, natural) = (frame.boxes[node]?, unfolded.boxes[node]?);
             let squeeze = (rect.width() / natural.width()).min(rect.height() / natural.height());
@@ -58,14 +58,15 @@ impl Composer<'_> {
     }
 
     /// The frame, folded if that is needed to read it, and the area that the step is about.
-    fn focused(&self, unfolded: &Frame, fold_to: Option<Size>) -> (Frame, Option<Rect>) {
-        let boxes = self.touched.lit.iter().filter_map(|&block| unfolded.boxes[self.node(block)]);
+    fn focused(&self, unfolded: &Frame, shot: &Shot) -> (Frame, Option<Rect>) {
+        let blocks = shot.attended.map(Block).into_iter().chain(self.touched.lit.iter().copied());
+        let boxes = blocks.filter_map(|block| unfolded.boxes[self.chart.blocks.get_index_of(&block)?]);
         let mut kept: Vec<Rect> = boxes
             .map(|rect| {
                 Rect { top: rect.top - LABEL_MARGIN, bottom: rect.bottom + FOCUS_MARGIN, ..rect }.grown(FOCUS_MARGIN)
             })
             .collect();
-        let Some((pane, area)) = fold_to.zip(Rect::around(kept.iter().copied())) else {
+        let Some((pane, area)) = shot.fold_to.zip(Rect::around(kept.iter().copied())) else {
             return (unfolded.clone(), Rect::around(kept));
         };
         if camera::scale_to_fit(area, pane) >= camera::LEGIBLE {

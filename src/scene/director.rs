@@ -50,7 +50,7 @@ impl Director {
 
         let composer = Composer { trace, chart, number, touched: &touched, sides: [&before, &after] };
         let step = own_step(trace, number, function);
-        let graph = composer.graph(&open, &in_full, shot.fold_to);
+        let graph = composer.graph(&open, &in_full, shot);
         let shown_tag = step
             .and_then(|step| step.note.tag)
             .filter(|&tag| graph.blocks.iter().any(|block| block.badge == Some(badge(trace, tag))));

@@ -36,6 +36,8 @@ pub struct Shot {
     pub function: usize,
     /// The blocks, by id, that the user has opened (true) or closed (false).
     pub toggled: Vec<(u32, bool)>,
+    /// A block to keep in view above all, such as the one just opened.
+    pub attended: Option<u32>,
     /// If given, the picture is folded so that what the step is about can be read in a pane of this size.
     pub fold_to: Option<Size>,
     pub with_listing: bool,

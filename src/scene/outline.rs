@@ -34,6 +34,7 @@ pub struct StepEntry {
     /// Outermost first: the pass, the phase, and so on.
     pub sections: Vec<usize>,
     pub hue: Option<usize>,
+    pub has_edits: bool,
 }
 
 impl Outline {
@@ -53,13 +54,15 @@ impl Outline {
         }
         for step in &trace.steps {
             let function = step.function.and_then(|function| functions.get_index_of(&function));
+            let has_edits = !trace.edits_of(step).is_empty();
             if let Some(entry) = function.map(|index| &mut outline.functions[index]) {
                 entry.has_steps = true;
-                entry.is_changed |= !trace.edits_of(step).is_empty();
+                entry.is_changed |= has_edits;
             }
             outline.steps.push(StepEntry {
                 title: trace.spans(&step.note.title),
                 function,
+                has_edits,
                 sections: trace.sections_of(step).into_iter().map(Handle::index).collect(),
                 hue: step.note.tag.map(|tag| trace.tags[tag].rank),
             });

@@ -40,7 +40,7 @@ impl Change {
         match self {
             Self::AddBlock { .. } | Self::DeleteBlock { .. } => None,
             Self::Insert { inst, .. } | Self::Erase { inst, .. } => Some(inst),
- Self::SetOperand { inst, .. } | Self::SetAttachment { inst, .. } => Some(inst),
+            Self::SetOperand { inst, .. } | Self::SetAttachment { inst, .. } => Some(inst),
             Self::AddEntry { phi, .. } | Self::RemoveEntry { phi, .. } => Some(phi),
         }
     }

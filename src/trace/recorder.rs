@@ -31,7 +31,15 @@ impl Recorder {
     pub fn new(module: Module) -> Self {
         let (edits, steps, sections, tags, tables, copies, lanes, remarks) = Default::default();
         let trace = Trace { module, edits, position: 0, steps, sections, tags, tables, copies, lanes, remarks };
-        Self { trace, names: HashMap::default(), function: None, highest_atom_group: None, section: None, table: None, begins_stage: false }
+        Self {
+            trace,
+            names: HashMap::default(),
+            function: None,
+            highest_atom_group: None,
+            section: None,
+            table: None,
+            begins_stage: false,
+        }
     }
 
     pub fn finish(self) -> Trace {

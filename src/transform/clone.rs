@@ -48,7 +48,9 @@ pub fn remap_inst(rec: &mut Recorder, inst: Inst, map: &mut ValueMap) {
             rec.set_operand(inst, index, copy);
         }
     }
-    if let Some((old, &group)) = rec.debug_location(inst).zip(atom(rec, inst).and_then(|atom| map.atom_groups.get(&atom))) {
+    if let Some((old, &group)) =
+        rec.debug_location(inst).zip(atom(rec, inst).and_then(|atom| map.atom_groups.get(&atom)))
+    {
         let new = *map.locations.entry(old.node).or_insert_with(|| rec.location_in_group(old.node, group));
         rec.replace_attachment(inst, old, new);
     }

@@ -1,1 +1,34 @@
-fn main() {}
+//! `cargo xtask`: builds, serves and tests phiscope, and sets up what that needs inside the checkout.
+
+mod checks;
+mod server;
+mod site;
+mod toolchain;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::{Arg, Command, value_parser};
+use xshell::Shell;
+
+fn main() -> Result<()> {
+    let port = Arg::new("port").long("port").value_parser(value_parser!(u16)).default_value("8080");
+    let matches = Command::new("cargo xtask")
+        .subcommand_required(true)
+        .subcommand(Command::new("wasm").about("Build the WebAssembly module into pkg/"))
+        .subcommand(Command::new("dist").about("Write the app to dist/, for any static host"))
+        .subcommand(Command::new("serve").about("Build the app and serve it on this machine").arg(port))
+        .subcommand(Command::new("test").about("Run the formatter check, the linters and all tests"))
+        .get_matches();
+    let sh = Shell::new()?;
+    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the checkout"));
+    let toolchain = toolchain::Toolchain::find(&sh)?;
+    match matches.subcommand() {
+        Some(("wasm", _)) => site::build_wasm(&sh, &toolchain),
+        Some(("dist", _)) => site::build(&sh, &toolchain).map(|folder| println!("The app is in {}", folder.display())),
+        Some(("serve", options)) => {
+            server::serve(&site::build(&sh, &toolchain)?, *options.get_one("port").expect("it has a default"))
+        }
+        _ => checks::run_all(&sh, &toolchain),
+    }
+}

@@ -16,7 +16,10 @@ fn targets(module: &Module, machine: Machine) -> IndexSet<Block> {
 
 /// `.jt` and the state, which LLVM writes unsigned and caps at 64 bits.
 pub(super) fn suffix(module: &Module, state: Const) -> String {
-    format!(".jt{}", module.unsigned_value(state.into()).and_then(|value| u64::try_from(value).ok()).unwrap_or(u64::MAX))
+    format!(
+        ".jt{}",
+        module.unsigned_value(state.into()).and_then(|value| u64::try_from(value).ok()).unwrap_or(u64::MAX)
+    )
 }
 
 impl States {

@@ -1,0 +1,71 @@
+export interface Edit {
+  kind:
+    | "clone-block"
+    | "add-block"
+    | "delete-block"
+    | "insert-instruction"
+    | "erase-instruction"
+    | "retarget-edge"
+    | "replace-operand"
+    | "replace-metadata"
+    | "add-phi-entry"
+    | "remove-phi-entry";
+  /** The block that is added, deleted or changed. */
+  block: string;
+}
+
+export interface Step {
+  title: string;
+  /** One sentence on what happens, and one on why. */
+  what: string;
+  why: string;
+  /** The LLVM function that does the same; empty if LLVM has no such step. */
+  llvm: string;
+  /** Empty for a step about the whole module. */
+  function: string;
+  /** The pass, the phase, and so on inward. */
+  sections: string[];
+  /** Whether the module is valid IR after the step. */
+  valid: boolean;
+  edits: Edit[];
+}
+
+export interface Trace {
+  version: 1;
+  /** `steps[0]` is step 1. */
+  steps: Step[];
+}
+
+/** An error in the IR also says where it is, counting from 1. */
+export interface InputError extends Error {
+  line?: number;
+  column?: number;
+}
+
+/**
+ * Runs passes on LLVM IR. Rejects with an {@link InputError}.
+ * @param passes As for `opt -passes=`. The default is the text's `; RUN:` line.
+ * @param options LLVM options, as on a command line.
+ */
+export function trace(text: string, passes?: string, options?: string): Promise<Trace>;
+
+export interface PhiScopeElement extends HTMLElement {
+  /** The IR. Setting it overrides `src` and the children. */
+  source: string;
+  /** Settles once the present input is shown. It rejects on bad input. */
+  readonly ready: Promise<void>;
+  readonly stepCount: number;
+  /** From 0, the input, to `stepCount`. */
+  step: number;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "phi-scope": PhiScopeElement;
+  }
+
+  interface GlobalEventHandlersEventMap {
+    "phiscope-step": CustomEvent<{ step: number; stepCount: number }>;
+    "phiscope-error": CustomEvent<{ message: string; line?: number; column?: number }>;
+  }
+}

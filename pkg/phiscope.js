@@ -1,0 +1,18 @@
+// The package's entry point: defines <phi-scope> where there is a DOM, and exports `trace`.
+
+import { defineElement } from "./element.js";
+import { engine } from "./engine.js";
+
+if (globalThis.customElements && !customElements.get("phi-scope")) {
+  defineElement();
+}
+
+/**
+ * @param {string} text
+ * @param {string} [passes]
+ * @param {string} [options]
+ * @returns {Promise<import("./phiscope.js").Trace>}
+ */
+export async function trace(text, passes, options = "") {
+  return (await engine()).trace(text, passes, options);
+}

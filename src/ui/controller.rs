@@ -1,0 +1,110 @@
+//! Connects a player to the browser's clocks and to the components that show it.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::{Rc, Weak};
+
+use gloo::render::{AnimationFrame, request_animation_frame};
+use gloo::timers::callback::Timeout;
+use yew::prelude::*;
+
+use super::parts::media_matches;
+use crate::player::Player;
+use crate::trace::Trace;
+
+#[derive(Default)]
+struct Shared {
+    player: RefCell<Player>,
+    /// Shown in place of the picture.
+    error: RefCell<Option<AttrValue>>,
+    redraw: RefCell<Callback<()>>,
+    on_step: Callback<usize>,
+    /// Dropping either cancels it.
+    next_frame: Cell<Option<AnimationFrame>>,
+    next_step: Cell<Option<Timeout>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Controller(Rc<Shared>);
+
+impl PartialEq for Controller {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Controller {
+    pub fn new(on_step: Callback<usize>) -> Self {
+        Self(Rc::new(Shared { on_step, ..Shared::default() }))
+    }
+
+    pub fn player(&self) -> Ref<'_, Player> {
+        self.0.player.borrow()
+    }
+
+    pub fn error(&self) -> Option<AttrValue> {
+        self.0.error.borrow().clone()
+    }
+
+    pub fn on_change(&self, redraw: Callback<()>) {
+        self.0.redraw.replace(redraw);
+    }
+
+    /// Starts over with another trace. `set_up` runs before anything is drawn or announced.
+    pub fn load(&self, trace: Trace, set_up: impl FnOnce(&mut Player)) {
+        let mut player = Player::new(trace, self.player().settings());
+        set_up(&mut player);
+        self.reset(player, None);
+    }
+
+    pub fn fail(&self, message: String) {
+        let mut empty = Player::default();
+        empty.configure(|settings| *settings = self.player().settings());
+        self.reset(empty, Some(message.into()));
+    }
+
+    fn reset(&self, player: Player, error: Option<AttrValue>) {
+        self.0.player.replace(player);
+        self.0.error.replace(error);
+        self.0.next_step.take();
+        self.redraw();
+    }
+
+    pub fn act(&self, command: impl FnOnce(&mut Player)) {
+        let state = |player: &Player| (player.step(), player.hold_ms());
+        let before = state(&self.player());
+        let reduced_motion = media_matches("(prefers-reduced-motion: reduce)");
+        self.0.player.borrow_mut().configure(|settings| settings.reduced_motion = reduced_motion);
+        command(&mut self.0.player.borrow_mut());
+        let (step, hold_ms) = state(&self.player());
+        if (step, hold_ms) != before {
+            let later = self.later(|controller, ()| controller.act(Player::play_on));
+            self.0.next_step.set(hold_ms.map(|ms| Timeout::new(ms as u32, move || later(()))));
+        }
+        self.redraw();
+        // Last, because a listener may give the next command.
+        if step != before.0 {
+            self.0.on_step.emit(step);
+        }
+    }
+
+    /// An event handler that gives one command.
+    pub fn command<E>(&self, command: impl Fn(&mut Player) + 'static) -> Callback<E> {
+        let controller = self.clone();
+        Callback::from(move |_| controller.act(&command))
+    }
+
+    /// A callback for a timer, which must not keep the viewer alive.
+    fn later<T>(&self, callback: fn(Self, T)) -> impl FnOnce(T) + use<T> {
+        let shared: Weak<Shared> = Rc::downgrade(&self.0);
+        move |argument| shared.upgrade().map_or((), |shared| callback(Self(shared), argument))
+    }
+
+    fn redraw(&self) {
+        let tick = self.later(|controller, now| {
+            controller.0.player.borrow_mut().tick(now);
+            controller.redraw();
+        });
+        self.0.next_frame.set(self.player().is_moving().then(|| request_animation_frame(tick)));
+        self.0.redraw.borrow().emit(());
+    }
+}

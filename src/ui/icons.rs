@@ -1,0 +1,24 @@
+//! Icons, as path data on a 16-pixel grid.
+
+use yew::prelude::*;
+
+pub const LOGO: &str = "M8 1v14M8 3.5a4.5 4.5 0 1 0 0 9a4.5 4.5 0 1 0 0-9";
+pub const PLAY: &str = "M5 3l8 5l-8 5z";
+pub const PAUSE: &str = "M4.5 3h1.5v10h-1.5zM10 3h1.5v10h-1.5z";
+pub const BACK: &str = "M3.5 3.5v9M12 3.5v9l-5.5-4.5z";
+pub const FORWARD: &str = "M12.5 3.5v9M4 3.5v9l5.5-4.5z";
+pub const SPLIT: &str = "M2 3.5h12v9h-12zM8 3.5v9";
+pub const SINGLE: &str = "M2 3.5h12v9h-12z";
+pub const TEXT: &str = "M2.5 4h11M5 8h8.5M5 12h6";
+pub const CODE: &str = "M5.5 4.5l-3.5 3.5l3.5 3.5M10.5 4.5l3.5 3.5l-3.5 3.5";
+pub const THEME: &str = "M13.5 9.5a5.8 5.8 0 1 1-7-7a4.8 4.8 0 0 0 7 7z";
+pub const CLOSED: &str = "M6 4l4 4l-4 4";
+pub const OPENED: &str = "M4 6l4 4l4-4";
+pub const DONE: &str = "M3.5 8.5l3 3l6-7";
+pub const WARNING: &str = "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1";
+pub const MINUS: &str = "M3.5 8h9";
+pub const PLUS: &str = "M3.5 8h9M8 3.5v9";
+
+pub fn icon(path: &'static str) -> Html {
+    html! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg> }
+}

@@ -1,0 +1,28 @@
+//! Yew components. They draw what the [`Player`](crate::player::Player) holds, and pass the user's commands to it.
+
+mod app;
+mod caption;
+mod controller;
+mod footer;
+mod icons;
+mod keys;
+mod listing;
+mod outline;
+mod panes;
+mod parts;
+mod table;
+mod toolbar;
+mod viewer;
+
+pub use app::{App, AppProps};
+pub use controller::Controller;
+pub use viewer::{Viewer, ViewerProps};
+
+/// For `adoptedStyleSheets`: a strict Content-Security-Policy blocks `<style>` and `style=`.
+pub const STYLESHEET: &str = concat!(
+    include_str!("style/tokens.css"),
+    include_str!("style/viewer.css"),
+    include_str!("style/sidebar.css"),
+    include_str!("style/graph.css"),
+    include_str!("style/editor.css"),
+);

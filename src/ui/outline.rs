@@ -1,0 +1,97 @@
+//! The outline of phases, paths and steps. Only the sections around the current step are open.
+
+use yew::prelude::*;
+
+use super::Controller;
+use super::icons::{self, icon};
+use super::parts::{Same, badge, number_under, scroll_to, sentence};
+use crate::player::Playlist;
+
+#[derive(PartialEq, Properties)]
+pub struct PlaceProps {
+    pub controller: Controller,
+    pub playlist: Same<Playlist>,
+    pub step: usize,
+}
+
+/// A handler for a list whose items have `data-go`, the step they stand for.
+pub fn go_to_item<E: AsRef<Event>>(controller: &Controller) -> Callback<E> {
+    let controller = controller.clone();
+    Callback::from(move |event: E| {
+        if let Some(step) = number_under(event.as_ref(), "data-go") {
+            controller.act(|player| player.navigate(|_, _| step));
+        }
+    })
+}
+
+#[component]
+pub fn OutlineList(PlaceProps { controller, playlist, step }: &PlaceProps) -> Html {
+    let list = use_node_ref();
+    use_effect_with((list.clone(), playlist.clone(), *step), |(list, ..)| scroll_to(list, "[aria-current]"));
+    let tree = Tree { playlist, current: playlist.stops[playlist.position(*step)] };
+    html! { <nav ref={list} aria-label="Steps" onclick={go_to_item::<MouseEvent>(controller)}>{ tree.items(&playlist.stops, 0) }</nav> }
+}
+
+struct Tree<'a> {
+    playlist: &'a Playlist,
+    current: usize,
+}
+
+impl Tree<'_> {
+    fn items(&self, steps: &[usize], depth: usize) -> Html {
+        let section = |step: usize| self.playlist.section(step, depth);
+        let runs = steps.chunk_by(|&a, &b| section(a).is_some() && section(a) == section(b));
+        let item = |steps: &[usize]| match section(steps[0]) {
+            None => self.leaf(steps[0]),
+            Some(pass) if depth == 0 => self.pass(pass, steps),
+            Some(section) => self.branch(section, steps, depth),
+        };
+        html! { <ol>{ for runs.map(|steps| html! { <li key={steps[0]}>{ item(steps) }</li> }) }</ol> }
+    }
+
+    fn leaf(&self, step: usize) -> Html {
+        let title = self.playlist.entry(step).map_or(html! { "Input" }, |entry| sentence(&entry.title));
+        html! {
+            <button class={classes!("step", (step < self.current).then_some("past"))} data-go={step.to_string()}
+                aria-current={(step == self.current).then_some("step")}>
+                <span class="title">{ title }</span>
+            </button>
+        }
+    }
+
+    fn pass(&self, section: usize, steps: &[usize]) -> Html {
+        let outline = &self.playlist.outline;
+        let names_function = self.playlist.function.is_none()
+            && outline.functions.iter().filter(|function| function.has_steps).count() > 1;
+        let function = self.playlist.entry(steps[0]).and_then(|entry| entry.function).filter(|_| names_function);
+        html! {
+            <>
+                <h2>
+                    { sentence(&outline.sections[section].title) }
+                    if let Some(function) = function { <code>{ format!(" @{}", outline.functions[function].name) }</code> }
+                </h2>
+                { self.items(steps, 1) }
+            </>
+        }
+    }
+
+    fn branch(&self, section: usize, steps: &[usize], depth: usize) -> Html {
+        let (entry, place) = (&self.playlist.outline.sections[section], steps.binary_search(&self.current));
+        let progress = match place {
+            Ok(index) => html! { { format!("{} / {}", index + 1, steps.len()) } },
+            Err(0) => html! { { steps.len() } },
+            Err(_) => icon(icons::DONE),
+        };
+        html! {
+            <>
+                <button class="section" data-go={steps[0].to_string()} aria-expanded={place.is_ok().to_string()}>
+                    { icon(if place.is_ok() { icons::OPENED } else { icons::CLOSED }) }
+                    { entry.badge.as_ref().map(badge) }
+                    <span class="title">{ sentence(&entry.title) }</span>
+                    <span class="count">{ progress }</span>
+                </button>
+                if place.is_ok() { { self.items(steps, depth + 1) } }
+            </>
+        }
+    }
+}

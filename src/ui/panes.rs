@@ -1,0 +1,188 @@
+//! The Before and After panes, and the pointer on them.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
+use web_sys::{Element, ResizeObserver};
+use yew::prelude::*;
+use yew::virtual_dom::VTag;
+
+use super::Controller;
+use super::icons::{self, icon};
+use super::parts::{Same, badge, closest, number_under};
+use crate::layout::{Point, Size};
+use crate::player::Picture;
+use crate::scene::Camera;
+use crate::scene::draw::{Moment, Shape, draw};
+
+/// The height of a pane's title, as in the style sheet.
+const TITLE_HEIGHT: f32 = 34.0;
+/// A press that moves less than this is a click.
+const CLICK_SLACK: f32 = 4.0;
+const ZOOM_PER_WHEEL_PIXEL: f32 = 0.002;
+
+#[derive(PartialEq, Properties)]
+pub struct PanesProps {
+    pub controller: Controller,
+    pub picture: Same<Picture>,
+    /// In a page that scrolls, the wheel zooms only with Ctrl.
+    pub wheel_zooms: bool,
+}
+
+fn node(shape: Shape) -> Html {
+    let mut tag = VTag::new(shape.tag);
+    shape.attributes.into_iter().for_each(|(name, value)| tag.add_attribute(name, value));
+    tag.key = shape.key.map(Into::into);
+    if !shape.text.is_empty() {
+        tag.add_child(shape.text.into());
+    }
+    tag.add_children(shape.children.into_iter().map(node));
+    tag.into()
+}
+
+fn canvas(picture: &Picture, moment: Moment, camera: Camera, size: Size) -> Html {
+    let view = camera.view(size);
+    let label = if moment == Moment::Before {
+        "The control-flow graph before the step"
+    } else {
+        "The control-flow graph after the step"
+    };
+    html! {
+        <svg class="graph" role="img" aria-label={label} width={size.width.to_string()} height={size.height.to_string()}
+            viewBox={format!("{} {} {} {}", view.left, view.top, view.width(), view.height())} opacity={picture.opacity.to_string()}>
+            { for draw(picture.graph(), moment, view).into_iter().map(node) }
+        </svg>
+    }
+}
+
+#[component]
+pub fn Panes(PanesProps { controller, picture, wheel_zooms }: &PanesProps) -> Html {
+    let frame = use_measured_area(controller);
+    let [onpointerdown, onpointermove, onpointerup] = use_pointer(controller);
+    let onwheel = use_callback((controller.clone(), *wheel_zooms), |event, (controller, always)| {
+        zoom_by_wheel(controller, &event, *always)
+    });
+
+    let (settings, still) = (controller.player().settings(), &picture.still);
+    let [before, after] =
+        [still.before_width, settings.area.width - still.before_width].map(|width| Size { width, ..settings.area });
+    let before_camera = if still.is_widened { Camera::fitting(picture.graph().bounds, before) } else { still.camera };
+    let faults = &still.scene.faults;
+    html! {
+        <div class="graphs">
+            <div class="panes" ref={frame} {onpointerdown} {onpointermove} onpointercancel={onpointerup.clone()} {onpointerup} {onwheel}>
+                if settings.split {
+                    <section key="before" data-pane="before">
+                        <h2>{ "Before" }</h2>
+                        { canvas(picture, Moment::Before, before_camera, before) }
+                    </section>
+                }
+                <section key="after" data-pane="after">
+                    <h2>
+                        if settings.split { { "After" } }
+                        if still.is_widened && controller.player().step() > 0 { <span class="aside">{ "This step changes nothing" }</span> }
+                        if !faults.is_empty() {
+                            <span class="invalid" title={faults.join(", ")}>
+                                { icon(icons::WARNING) }<b>{ "IR invalid for now" }</b><span>{ faults.join(" · ") }</span>
+                            </span>
+                        }
+                    </h2>
+                    { canvas(picture, Moment::After(picture.progress), still.camera, after) }
+                </section>
+            </div>
+            <ul class="legend">
+                <li><span class="sample added" />{ "added" }</li>
+                <li><span class="sample removed" />{ "removed" }</li>
+                if let Some((sample, meaning)) = &still.scene.legend { <li>{ badge(sample) }{ meaning.clone() }</li> }
+                <li><span class="sample wavy">{ "\u{2003}\u{2003}\u{2003}" }</span>{ "awaits repair" }</li>
+            </ul>
+        </div>
+    }
+}
+
+/// Tells the player how much room the panes have, whenever that changes.
+#[hook]
+fn use_measured_area(controller: &Controller) -> NodeRef {
+    let frame = use_node_ref();
+    use_effect_with((frame.clone(), controller.clone()), |(frame, controller)| {
+        let (element, controller) = (frame.cast::<Element>().expect("the panes are mounted"), controller.clone());
+        let measured = element.clone();
+        let measure = move || {
+            let area =
+                Size { width: measured.client_width() as f32, height: measured.client_height() as f32 - TITLE_HEIGHT };
+            // A hidden element has no size, and keeps its last picture.
+            if area.width > 0.0 && area.height > 0.0 {
+                controller.act(|player| player.configure(|settings| settings.area = area));
+            }
+        };
+        let on_resize = Closure::<dyn Fn()>::new(measure);
+        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).expect("browsers have ResizeObserver");
+        observer.observe(&element);
+        move || {
+            observer.disconnect();
+            drop(on_resize);
+        }
+    });
+    frame
+}
+
+#[derive(Clone, Copy)]
+struct Press {
+    at: Point,
+    /// The block that a release would open or close. None once the press has become a drag.
+    block: Option<u32>,
+}
+
+fn position(event: &MouseEvent) -> Point {
+    Point::new(event.client_x() as f32, event.client_y() as f32)
+}
+
+/// Handlers for press, move and release: a drag pans, and a click opens a block.
+#[hook]
+fn use_pointer(controller: &Controller) -> [Callback<PointerEvent>; 3] {
+    let press: Rc<Cell<Option<Press>>> = use_ref(Cell::default);
+    let handler = |handle: fn(&Controller, &Cell<Option<Press>>, &PointerEvent)| {
+        let (controller, press) = (controller.clone(), press.clone());
+        Callback::from(move |event: PointerEvent| {
+            if event.is_primary() {
+                handle(&controller, &press, &event)
+            }
+        })
+    };
+    [
+        handler(|_, press, event| {
+            if let Some(canvas) = closest(event, "svg.graph").filter(|_| event.button() == 0) {
+                press.set(Some(Press { at: position(event), block: number_under(event, "data-id") }));
+                _ = canvas.set_pointer_capture(event.pointer_id());
+            }
+        }),
+        handler(|controller, press, event| {
+            let now = position(event);
+            if let Some(Press { at, .. }) =
+                press.get().filter(|press| press.block.is_none() || press.at.distance(now) > CLICK_SLACK)
+            {
+                press.set(Some(Press { at: now, block: None }));
+                controller.act(|player| player.drag(Point::new(now.x - at.x, now.y - at.y)));
+            }
+        }),
+        handler(|controller, press, event| {
+            if let Some(block) = press.take().and_then(|press| press.block).filter(|_| event.type_() == "pointerup") {
+                controller.act(|player| player.toggle_block(block));
+            }
+        }),
+    ]
+}
+
+fn zoom_by_wheel(controller: &Controller, event: &WheelEvent, always: bool) {
+    let Some(canvas) = closest(event, "svg.graph").filter(|_| always || event.ctrl_key()) else { return };
+    event.prevent_default();
+    let (frame, pointer) = (canvas.get_bounding_client_rect(), position(event));
+    let pivot = Point::new(
+        pointer.x - frame.left().midpoint(frame.right()) as f32,
+        pointer.y - frame.top().midpoint(frame.bottom()) as f32,
+    );
+    let pixels = event.delta_y() as f32 * if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 30.0 };
+    controller.act(|player| player.zoom((-pixels * ZOOM_PER_WHEEL_PIXEL).exp(), pivot));
+}

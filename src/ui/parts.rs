@@ -1,0 +1,82 @@
+//! Small pieces that several components use.
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event};
+use yew::prelude::*;
+
+use crate::scene::Badge;
+use crate::scene::draw::hue_class;
+use crate::trace::{Span, SpanKind};
+
+/// A property that counts as unchanged while it is the same allocation. It spares a component the frames of an animation.
+pub struct Same<T>(pub Rc<T>);
+
+impl<T> Clone for Same<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for Same<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+pub fn badge(Badge { text, hue }: &Badge) -> Html {
+    html! { <span class={classes!("badge", hue_class(Some(*hue)))}>{ text.clone() }</span> }
+}
+
+pub fn sentence(spans: &[Span]) -> Html {
+    let span = |Span { text, kind, hue }: &Span| match kind {
+        SpanKind::Text => html! { { text.clone() } },
+        SpanKind::Code => html! { <code class={hue_class(*hue)}>{ text.clone() }</code> },
+        SpanKind::Badge => badge(&Badge { text: text.clone(), hue: hue.unwrap_or(0) }),
+    };
+    spans.iter().map(span).collect()
+}
+
+/// The element that an event happened on, or the nearest around it that matches `selector`.
+pub fn closest(event: &Event, selector: &str) -> Option<Element> {
+    event.composed_path().get(0).dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+/// The number in a data attribute of the element under an event.
+pub fn number_under<T: std::str::FromStr>(event: &Event, attribute: &str) -> Option<T> {
+    closest(event, &format!("[{attribute}]"))?.get_attribute(attribute)?.parse().ok()
+}
+
+/// Scrolls a list, and not the page around it, until the first match of `selector` is well inside it.
+pub fn scroll_to(list: &NodeRef, selector: &str) {
+    let Some(list) = list.cast::<Element>() else { return };
+    let Ok(Some(item)) = list.query_selector(selector) else { return };
+    let (frame, item) = (list.get_bounding_client_rect(), item.get_bounding_client_rect());
+    let margin = frame.height() / 4.0;
+    if item.top() < frame.top() + margin / 2.0 || item.bottom() > frame.bottom() - margin {
+        list.set_scroll_top(list.scroll_top() + (item.top() - frame.top() - 1.5 * margin) as i32);
+    }
+}
+
+pub fn media_matches(query: &str) -> bool {
+    gloo::utils::window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
+}
+
+/// A handler that calls `callback` for the events from which `select` gets a value.
+pub fn when<E, T: 'static>(callback: &Callback<T>, select: fn(E) -> Option<T>) -> Callback<E>
+where
+    E: 'static,
+{
+    let callback = callback.clone();
+    Callback::from(move |event| select(event).map_or((), |value| callback.emit(value)))
+}

@@ -1,0 +1,81 @@
+//! The viewer's own controls in the top bar.
+
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+use super::Controller;
+use super::icons::{self, icon};
+use super::parts::Same;
+use crate::player::Playlist;
+
+#[derive(PartialEq, Properties)]
+pub struct PickerProps {
+    pub label: &'static str,
+    pub choices: Vec<String>,
+    pub chosen: usize,
+    pub on_choice: Callback<usize>,
+}
+
+#[component]
+pub fn Picker(PickerProps { label, choices, chosen, on_choice }: &PickerProps) -> Html {
+    let select = use_node_ref();
+    // Once a user has touched a select, only this property moves it.
+    use_effect({
+        let (select, chosen) = (select.clone(), *chosen as i32);
+        move || _ = select.cast::<HtmlSelectElement>().map(|select| select.set_selected_index(chosen))
+    });
+    let onchange =
+        on_choice.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize);
+    html! {
+        <span class="picker">
+            <select ref={select} aria-label={*label} {onchange}>
+                for choice in choices { <option>{ choice.clone() }</option> }
+            </select>
+            { icon(icons::OPENED) }
+        </span>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct FunctionPickerProps {
+    pub controller: Controller,
+    pub playlist: Same<Playlist>,
+    pub shown: usize,
+}
+
+#[component]
+pub fn FunctionPicker(FunctionPickerProps { controller, playlist, shown }: &FunctionPickerProps) -> Html {
+    let choices: Vec<String> =
+        playlist.outline.functions.iter().map(|function| format!("@{}", function.name)).collect();
+    let controller = controller.clone();
+    let on_choice = move |function| controller.act(|player| player.choose_function(function));
+    html! { if !choices.is_empty() { <Picker label="Function" {choices} chosen={*shown} {on_choice} /> } }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ViewToolsProps {
+    pub controller: Controller,
+    pub split: bool,
+    pub with_listing: bool,
+}
+
+#[component]
+pub fn ViewTools(ViewToolsProps { controller, split, with_listing }: &ViewToolsProps) -> Html {
+    let view = |label: &'static str, path: &'static str, own: bool| {
+        html! {
+            <button aria-label={label} aria-pressed={(*split == own).to_string()}
+                onclick={controller.command(move |player| player.configure(|settings| settings.split = own))}>
+                { icon(path) }<span>{ label }</span>
+            </button>
+        }
+    };
+    let toggle_listing = controller.command(|player| player.configure(|settings| settings.with_listing ^= true));
+    html! {
+        <>
+            <div class="views segmented">{ view("Before / After", icons::SPLIT, true) }{ view("Single", icons::SINGLE, false) }</div>
+            <button aria-label="IR text" aria-pressed={with_listing.to_string()} onclick={toggle_listing}>
+                { icon(icons::TEXT) }<span>{ "IR text" }</span>
+            </button>
+        </>
+    }
+}

@@ -1,0 +1,74 @@
+//! The whole viewer, as the element shows it. The app adds its own controls to the toolbar.
+
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use super::caption::Caption;
+use super::footer::{Counter, Timeline, Transport, Zoom};
+use super::listing::Listing;
+use super::outline::OutlineList;
+use super::panes::Panes;
+use super::parts::{Same, closest, when};
+use super::table::PassTable;
+use super::toolbar::{FunctionPicker, ViewTools};
+use super::{Controller, keys};
+
+#[derive(PartialEq, Properties)]
+pub struct ViewerProps {
+    pub controller: Controller,
+    /// The app's parts of the toolbar: its name, what comes before the function picker, after it, and last.
+    #[prop_or_default]
+    pub toolbar: Option<[Html; 4]>,
+}
+
+#[component]
+pub fn Viewer(ViewerProps { controller, toolbar }: &ViewerProps) -> Html {
+    let (root, redraw) = (use_node_ref(), use_force_update());
+    controller.on_change(Callback::from(move |()| redraw.force_update()));
+    let onkeydown = use_callback(controller.clone(), |event, controller| keys::handle(controller, &event));
+    // After a click or a choice, the keys should go on stepping instead of pressing that control again.
+    let take_focus = use_callback(root.clone(), |(), root| _ = root.cast::<HtmlElement>().map(|root| root.focus()));
+    let onclick = when(&take_focus, |event: MouseEvent| {
+        closest(&event, "button:not([aria-haspopup])").filter(|_| event.detail() > 0).map(drop)
+    });
+    let onchange = take_focus.reform(|_: Event| ());
+
+    let player = controller.player();
+    let (scene, playlist, step) = (Same(player.still().scene.clone()), Same(player.playlist().clone()), player.step());
+    let (settings, is_app) = (player.settings(), toolbar.is_some());
+    let [brand, first, second, last] = toolbar.clone().unwrap_or_default();
+    let controller = || controller.clone();
+    html! {
+        <div ref={root} class={classes!("viewer", is_app.then_some("in-app"))} tabindex="0" role="group" aria-label="phiscope"
+            data-step={step.to_string()} data-moving={player.is_moving().then_some("")} {onkeydown} {onclick} {onchange}>
+            <header>
+                <div class="brand">{ brand }</div>
+                { first }
+                <FunctionPicker controller={controller()} playlist={playlist.clone()} shown={playlist.function_at(step)} />
+                { second }
+                <ViewTools controller={controller()} split={settings.split} with_listing={settings.with_listing} />
+                { last }
+            </header>
+            <aside>
+                <OutlineList controller={controller()} playlist={playlist.clone()} {step} />
+                <PassTable scene={scene.clone()} />
+            </aside>
+            <Caption scene={scene.clone()} />
+            <div class="stage">
+                <Panes controller={controller()} picture={Same(player.picture().into())} wheel_zooms={is_app} />
+                if settings.with_listing {
+                    <Listing {scene} />
+                }
+            </div>
+            <Transport controller={controller()} playing={player.hold_ms().is_some()} />
+            <footer>
+                <Timeline controller={controller()} playlist={playlist.clone()} {step} />
+                <Counter {playlist} {step} />
+                <Zoom controller={controller()} percent={(player.still().camera.scale * 100.0).round() as u32} mode={settings.camera} />
+            </footer>
+            if let Some(message) = controller().error() {
+                <pre class="failure" role="alert">{ message }</pre>
+            }
+        </div>
+    }
+}

@@ -1,0 +1,25 @@
+import { engine, fetchText, viewerSheet } from "./pkg/engine.js";
+
+/** The app opens on the first. */
+const EXAMPLES = [
+  { title: "Traffic light", file: "traffic-light.ll" },
+  { title: "Word count, with selects", file: "word-count-select.ll" },
+  { title: "Strip comments", file: "strip-comments.ll" },
+  { title: "CSV fields", file: "csv-fields.ll" },
+  { title: "Number lexer", file: "number-lexer.ll" },
+  { title: "Packet parser", file: "packet-parser.ll" },
+  { title: "UTF-8 validator", file: "utf8-validate.ll" },
+  { title: "Refused: state from a table", file: "refuse-table.ll" },
+  { title: "Refused: noduplicate call", file: "refuse-noduplicate.ll" },
+  { title: "Refused: too costly", file: "refuse-costly.ll" },
+  { title: "Where LLVM 22 is wrong", file: "two-state-phis.ll" },
+];
+
+const root = /** @type {HTMLElement} */ (document.querySelector("main"));
+try {
+  const { startApp } = await engine();
+  document.adoptedStyleSheets = [viewerSheet()];
+  startApp(root, EXAMPLES, (/** @type {string} */ file) => fetchText(new URL(`examples/${file}`, import.meta.url)));
+} catch (error) {
+  root.textContent = `phiscope could not start: ${error}`;
+}

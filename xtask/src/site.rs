@@ -1,0 +1,51 @@
+//! Builds the WebAssembly module and the static site.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use wasm_bindgen_cli_support::Bindgen;
+use xshell::{Shell, cmd};
+
+use crate::toolchain::{Toolchain, WASM_TARGET};
+
+/// What rustc uses by default, and `wasm-opt` must be told about.
+const WASM_FEATURES: [&str; 6] = [
+    "--enable-bulk-memory",
+    "--enable-multivalue",
+    "--enable-mutable-globals",
+    "--enable-nontrapping-float-to-int",
+    "--enable-reference-types",
+    "--enable-sign-ext",
+];
+
+pub fn build_wasm(sh: &Shell, toolchain: &Toolchain) -> Result<()> {
+    toolchain.cargo(sh, "rustc")?.args(["--lib", "--crate-type", "cdylib", "--profile", "wasm"]).run()?;
+    let compiled = Toolchain::target_folder(sh).join(WASM_TARGET).join("wasm/phiscope.wasm");
+    let generated = sh.current_dir().join("pkg/generated");
+    Bindgen::new().input_path(compiled).web(true)?.typescript(true).remove_name_section(true).generate(&generated)?;
+    let module = generated.join("phiscope_bg.wasm");
+    match toolchain.program("wasm-opt") {
+        Some(wasm_opt) => cmd!(sh, "{wasm_opt} -Os {WASM_FEATURES...} {module} -o {module}").run()?,
+        None => eprintln!("wasm-opt is not on PATH, so the module stays a little larger."),
+    }
+    Ok(())
+}
+
+/// Returns the folder that holds the site.
+pub fn build(sh: &Shell, toolchain: &Toolchain) -> Result<PathBuf> {
+    build_wasm(sh, toolchain)?;
+    let site = sh.current_dir().join("dist");
+    sh.remove_path(&site)?;
+    copy_folder(sh, Path::new("www"), &site)?;
+    copy_folder(sh, Path::new("pkg"), &site.join("pkg"))?;
+    Ok(site)
+}
+
+fn copy_folder(sh: &Shell, from: &Path, to: &Path) -> Result<()> {
+    sh.create_dir(to)?;
+    for entry in sh.read_dir(from)? {
+        let target = to.join(entry.file_name().expect("an entry has a name"));
+        if entry.is_dir() { copy_folder(sh, &entry, &target)? } else { sh.copy_file(&entry, &target)? }
+    }
+    Ok(())
+}
