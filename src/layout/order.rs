@@ -134,7 +134,7 @@ impl Placer<'_> {
                 None => self.beside(node, Part::Body, skeleton.x[self.family(node)]),
             },
             Item::Rail { from, to_family } => {
-                self.beside(from, Part::CopiedRail, skeleton.passing_x[&(self.family(from), to_family)])
+                self.beside(from, Part::CopiedRail, skeleton.passing_x(self.family(from), to_family))
             }
             Item::ExitRail { to } => Place(Zone::After, Part::Body, skeleton.x[self.family(to)] as i32, 1),
             Item::BackRail { to } => self.beside(to, Part::BackRail, self.outside_loop(self.family(to))),
@@ -161,7 +161,7 @@ impl Placer<'_> {
 
     /// Just outside the loop that `header` heads, on the side away from its exits.
     fn outside_loop(&self, header: usize) -> f32 {
-        let Skeleton { row, x, forward, backward, passing_x, .. } = self.skeleton;
+        let Skeleton { row, x, forward, backward, .. } = self.skeleton;
         let ends = self.history.edges.iter().map(|edge| (self.family(edge.from), self.family(edge.to)));
         let latches = ends.filter(|&(from, to)| to == header && row[from] >= row[header]).map(|(from, _)| from);
         let (below, above) = (reach(forward, [header]), reach(backward, latches));
@@ -170,7 +170,7 @@ impl Placer<'_> {
         for node in (0..x.len()).filter(|&node| inside(node)) {
             (left, right, members) = (left.min(x[node]), right.max(x[node]), members + 1.0);
             for &next in &forward[node] {
-                let passing = passing_x[&(node, next)];
+                let passing = self.skeleton.passing_x(node, next);
                 match inside(next) {
                     true => (left, right) = (left.min(passing), right.max(passing)),
                     false => exit_side += (passing - x[node]).signum(),

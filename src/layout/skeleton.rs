@@ -6,8 +6,10 @@ use rustc_hash::FxHashMap as HashMap;
 
 use super::History;
 
-/// Heavy edges come out short: cases stay right under their hub, and exits may lie far away.
+/// Heavy edges come out short: cases stay right under their hub, a block under its only
+/// predecessor, and exits may lie far away.
 const HUB_WEIGHT: f64 = 400.0;
+const SOLE_ENTRY_WEIGHT: f64 = 110.0;
 const PLAIN_WEIGHT: f64 = 100.0;
 const EXIT_WEIGHT: f64 = 1.0;
 
@@ -25,8 +27,8 @@ pub enum Zone {
 pub struct Skeleton {
     pub row: Vec<usize>,
     pub x: Vec<f32>,
-    /// Where a forward edge passes the rows between its ends.
-    pub passing_x: HashMap<(usize, usize), f32>,
+
+    passing_x: HashMap<(usize, usize), f32>,
     pub zone: Vec<Zone>,
     /// Whether the family lies on a cycle with the hub.
     pub circles_hub: Vec<bool>,
@@ -78,7 +80,9 @@ impl Skeleton {
         let mut successors = vec![Vec::new(); count];
         for edge in &history.edges {
             let (from, to) = (history.nodes[edge.from].family, history.nodes[edge.to].family);
-            if !successors[from].contains(&to) {
+            // A later edge between two old families only cuts a corner, and must not reshape the picture before it.
+            let is_formative = [from, to].iter().any(|&family| history.nodes[family].life.first == edge.life.first);
+            if is_formative && !successors[from].contains(&to) {
                 successors[from].push(to);
             }
         }
@@ -119,6 +123,11 @@ impl Skeleton {
         }
     }
 
+    /// Where an edge passes the rows between its ends.
+    pub fn passing_x(&self, from: usize, to: usize) -> f32 {
+        self.passing_x.get(&(from, to)).copied().unwrap_or(self.x[from])
+    }
+
     /// Whether an edge leaves the hub's loop for a block that has no place in a lane.
     pub fn is_exit(&self, from: usize, to: usize) -> bool {
         self.circles_hub[from] && self.zone[to] == Zone::After
@@ -129,7 +138,8 @@ impl Skeleton {
         let all = self.forward.iter().enumerate().flat_map(|(from, targets)| targets.iter().map(move |&to| (from, to)));
         let weight = |(from, to)| match self.is_exit(from, to) {
             true => (from, to, EXIT_WEIGHT),
-            false => (from, to, if Some(from) == hub { HUB_WEIGHT } else { PLAIN_WEIGHT }),
+            false if Some(from) == hub => (from, to, HUB_WEIGHT),
+            false => (from, to, if self.backward[to].len() == 1 { SOLE_ENTRY_WEIGHT } else { PLAIN_WEIGHT }),
         };
         let mut edges: Vec<_> = all.map(weight).collect();
         // Edges that are not drawn hold the exits below the loop. Nothing leads back from an exit, so they close no cycle.

@@ -11,6 +11,7 @@ const PORT_SPACING: f32 = 14.0;
 const PORT_MARGIN: f32 = 8.0;
 /// An edge that comes up from below enters this far from the centre, toward its rail.
 const BACK_ENTRY: f32 = 14.0;
+const SIDESTEP: f32 = 9.0;
 /// What it costs if two vertical legs would lie on one line, against 1 for a crossing.
 const COINCIDENCE: i32 = 100;
 
@@ -165,6 +166,15 @@ impl Wiring {
             nets[next].runs.iter().for_each(|&(edge, which)| self.wires[edge].tracks[which] = track);
             self.channels[channel].tracks = self.channels[channel].tracks.max(track + 1);
         }
+        // When edges swap columns, no order keeps all legs apart. The upper net then enters off centre.
+        for (index, net) in nets.iter().enumerate() {
+            if conflicts[index].iter().any(|&rival| tracks[rival] > tracks[index] && net.lands_on(&nets[rival])) {
+                let comes_from = net.upward.first().zip(net.downward.last()).map_or(0, |(up, down)| up - down);
+                for &(edge, _) in net.runs.iter().filter(|run| run.1 == 1) {
+                    self.wires[edge].entry += SIDESTEP.copysign(comes_from as f32);
+                }
+            }
+        }
     }
 }
 
@@ -179,13 +189,17 @@ impl Net {
         a.0 <= b.1 + 8 && b.0 <= a.1 + 8 && self.life.zip(other.life).is_some_and(|(a, b)| a.overlaps(b))
     }
 
-    fn cost_above(&self, other: &Self) -> i32 {
-        let inside = |legs: &[i32], (left, right): (i32, i32)| {
-            (legs.partition_point(|&x| x <= right) - legs.partition_point(|&x| x < left)) as i32
-        };
-        let coincides = self.downward.iter().any(|&x| inside(&other.upward, (x - 3, x + 3)) > 0);
-        inside(&self.downward, other.extent())
-            + inside(&other.upward, self.extent())
-            + if coincides { COINCIDENCE } else { 0 }
+    /// Whether a leg that leaves this net downward is in line with one that joins `other` from above.
+    fn lands_on(&self, other: &Self) -> bool {
+        self.downward.iter().any(|&x| legs_within(&other.upward, (x - 3, x + 3)) > 0)
     }
+
+    fn cost_above(&self, other: &Self) -> i32 {
+        let crossings = legs_within(&self.downward, other.extent()) + legs_within(&other.upward, self.extent());
+        crossings + if self.lands_on(other) { COINCIDENCE } else { 0 }
+    }
+}
+
+fn legs_within(sorted: &[i32], (left, right): (i32, i32)) -> i32 {
+    (sorted.partition_point(|&x| x <= right) - sorted.partition_point(|&x| x < left)) as i32
 }

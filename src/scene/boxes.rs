@@ -8,7 +8,9 @@ use super::{Line, Presence};
 use crate::ir::HashSet;
 use crate::trace::Mark;
 
-const WRAP_COLUMNS: usize = 30;
+/// The usual width of a line, and the one tried when the picture would otherwise be too small to read.
+pub(super) const WRAP_COLUMNS: [usize; 2] = [32, 23];
+const MAX_WORD: usize = 40;
 /// A PHI's unchanged entries are shown too, as long as the block stays within this many rows.
 const ROWS_WITH_CONTEXT: usize = 6;
 const MAX_ROWS_FOR_STEP: usize = 10;
@@ -48,7 +50,7 @@ fn touched_rows(mut rows: Vec<MergedRow>, touched: &Touched) -> Vec<MergedRow> {
 }
 
 /// `is_new` says that the whole block is added, so that its rows need no sign of their own.
-pub(super) fn lines(rows: Vec<MergedRow>, touched: &Touched, in_full: bool, is_new: bool) -> Vec<Line> {
+pub(super) fn lines(rows: Vec<MergedRow>, touched: &Touched, in_full: bool, is_new: bool, columns: usize) -> Vec<Line> {
     let (rows, limit) = if in_full || is_new {
         (rows, if in_full { MAX_ROWS_ON_CLICK } else { MAX_ROWS_FOR_STEP })
     } else {
@@ -63,11 +65,12 @@ pub(super) fn lines(rows: Vec<MergedRow>, touched: &Touched, in_full: bool, is_n
             let line = Line {
                 presence: if is_new { Presence::Kept } else { presence },
                 marked: mark.is_some(),
+                continues: matches!(row.part, Part::Line(1..)),
                 note: mark.or(row.fault.filter(|_| in_full)).unwrap_or(""),
                 faulty: [was_faulty, row.fault.is_some()],
                 ..Line::default()
             };
-            wrap(&row.text, line, &mut lines);
+            wrap(&row.text, columns, line, &mut lines);
         } else if index == hidden.start {
             lines.push(Line { text: format!("⋯ {} more lines", hidden.len()), is_ellipsis: true, ..Line::default() });
         }
@@ -76,12 +79,13 @@ pub(super) fn lines(rows: Vec<MergedRow>, touched: &Touched, in_full: bool, is_n
 }
 
 /// Breaks a row at spaces. The pieces after the first are indented further.
-fn wrap(text: &str, mut line: Line, out: &mut Vec<Line>) {
+fn wrap(text: &str, columns: usize, mut line: Line, out: &mut Vec<Line>) {
     let first = out.len();
     line.indent = (text.len() - text.trim_start().len()).min(1);
-    for word in text.trim().split(' ') {
-        let is_closer = matches!(word, "]" | "[");
-        if !line.text.is_empty() && !is_closer && line.indent + line.text.width() + 1 + word.width() > WRAP_COLUMNS {
+    // A no-break space keeps a target with its keyword.
+    for word in text.trim().replace("label ", "label\u{a0}").split(' ').map(|word| word.replace('\u{a0}', " ")) {
+        let is_closer = matches!(word.as_str(), "]" | "[");
+        if !line.text.is_empty() && !is_closer && line.indent + line.text.width() + 1 + word.width() > columns {
             if out.len() + 1 - first == MAX_WRAPPED {
                 line.text += " …";
                 break;
@@ -96,9 +100,7 @@ fn wrap(text: &str, mut line: Line, out: &mut Vec<Line>) {
             out.push(std::mem::replace(&mut line, next));
         }
         line.text += if line.text.is_empty() { "" } else { " " };
-        line.text.extend(
-            word.chars().take(WRAP_COLUMNS + 10).chain((word.chars().count() > WRAP_COLUMNS + 10).then_some('…')),
-        );
+        line.text.extend(word.chars().take(MAX_WORD).chain((word.chars().count() > MAX_WORD).then_some('…')));
     }
     out.push(line);
 }

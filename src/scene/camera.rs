@@ -6,9 +6,7 @@ use crate::layout::{Point, Rect, Size, lerp};
 /// At this scale the text is 10 px, the least that can be read.
 pub(super) const LEGIBLE: f32 = 0.72;
 /// The scale aimed at when the whole graph does not fit.
-pub(super) const COMFORTABLE: f32 = 0.86;
-/// Below this scale, showing fewer blocks is better than showing them smaller.
-pub(super) const SMALLEST_FOLLOWED: f32 = 0.58;
+const COMFORTABLE: f32 = 1.0;
 const LARGEST_FIT: f32 = 1.3;
 const ZOOM_RANGE: (f32, f32) = (0.02, 4.0);
 /// Screen pixels left free on each side.
@@ -56,7 +54,7 @@ impl Camera {
         let Some(focus) = graph.focus else { return whole };
         let scale = scale_to_fit(focus, pane).min(COMFORTABLE);
         // Seeing everything is worth slightly smaller text.
-        if whole.scale >= (0.92 * scale).max(LEGIBLE.min(scale)) {
+        if whole.scale >= (0.85 * scale).max(LEGIBLE.min(scale)) {
             return whole;
         }
         Self { center: previous.center, scale }.panned_to(graph, pane)

@@ -103,36 +103,17 @@ impl Snapshot {
         self.dominators.is_reachable(block)
     }
 
-    /// One phrase per kind of fault.
+    /// How many instructions are faulty, PHIs apart from the rest.
     pub fn fault_summary(&self) -> Vec<String> {
-        let count = |wanted: fn(Problem) -> bool| self.faults.iter().filter(|fault| wanted(fault.problem)).count();
-        let kinds = [
-            (
-                count(|problem| matches!(problem, Problem::SurplusEntry { .. })),
-                "surplus PHI entry",
-                "surplus PHI entries",
-            ),
-            (
-                count(|problem| matches!(problem, Problem::MissingEntry { .. })),
-                "missing PHI entry",
-                "missing PHI entries",
-            ),
-            (
-                count(|problem| matches!(problem, Problem::NotDominated { .. })),
-                "use not dominated",
-                "uses not dominated",
-            ),
-            (
-                count(|problem| matches!(problem, Problem::Dangling { .. } | Problem::Rule(_))),
-                "other fault",
-                "other faults",
-            ),
-        ];
-        kinds
-            .into_iter()
-            .filter(|kind| kind.0 > 0)
-            .map(|(count, one, many)| format!("{count} {}", if count == 1 { one } else { many }))
-            .collect()
+        let is_entry =
+            |fault: &Fault| matches!(fault.problem, Problem::SurplusEntry { .. } | Problem::MissingEntry { .. });
+        let phis =
+            self.faults.iter().filter(|fault| is_entry(fault)).map(|fault| fault.inst).collect::<HashSet<_>>().len();
+        let uses = self.faults.iter().filter(|fault| matches!(fault.problem, Problem::NotDominated { .. })).count();
+        let others = self.faults.iter().filter(|fault| !is_entry(fault)).count() - uses;
+        let kinds = [(phis, "PHI", " to mend"), (uses, "use", " not dominated"), (others, "other fault", "")];
+        let phrase = |(count, noun, rest)| format!("{count} {noun}{}{rest}", if count == 1 { "" } else { "s" });
+        kinds.into_iter().filter(|kind| kind.0 > 0).map(phrase).collect()
     }
 }
 

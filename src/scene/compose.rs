@@ -1,10 +1,11 @@
 //! Composes a step's graph from the layout and the function's state on both sides of the step.
 
 use super::changes::{Snapshot, Touched};
+use super::framing::Framing;
 use super::history::Chart;
 use super::*;
 use crate::ir::{Block, Handle, HashMap, IndexSet};
-use crate::layout::{Frame, LabelAt, Rect, Route};
+use crate::layout::{Frame, LabelAt, Point, Rect, Route};
 use crate::trace::{Mark, Trace};
 
 /// Kept in view around a block, for the ends of its edges and their labels.
@@ -29,6 +30,19 @@ impl Composer<'_> {
     }
 
     pub fn graph(&self, open: &IndexSet<Block>, in_full: &IndexSet<Block>, shot: &Shot) -> Graph {
+        let [usual, narrow] = boxes::WRAP_COLUMNS;
+        let (graph, is_cramped) = self.graph_wrapped_at(usual, open, in_full, shot);
+        if is_cramped { self.graph_wrapped_at(narrow, open, in_full, shot).0 } else { graph }
+    }
+
+    /// Also says whether the focus is too wide for the pane even when folded.
+    fn graph_wrapped_at(
+        &self,
+        columns: usize,
+        open: &IndexSet<Block>,
+        in_full: &IndexSet<Block>,
+        shot: &Shot,
+    ) -> (Graph, bool) {
         let mut lines: HashMap<Block, Vec<Line>> = HashMap::default();
         let mut sizes = Vec::new();
         for &block in open.iter().filter(|&&block| self.sides.iter().any(|side| side.has(block))) {
@@ -38,6 +52,7 @@ impl Composer<'_> {
                 self.touched,
                 in_full.contains(&block),
                 !self.sides[0].has(block),
+                columns,
             );
             let heading = &self.chart.blocks[&block];
             sizes.push((
@@ -47,42 +62,32 @@ impl Composer<'_> {
             lines.insert(block, shown);
         }
         let unfolded = self.chart.layout.frame(self.number, &sizes);
-        let (frame, focus) = self.focused(&unfolded, shot);
+        let Framing { frame, focus, is_cramped } = self.framing(&unfolded, shot);
         let blocks = (0..frame.boxes.len()).filter_map(|node| {
             let (rect, natural) = (frame.boxes[node]?, unfolded.boxes[node]?);
             let squeeze = (rect.width() / natural.width()).min(rect.height() / natural.height());
             let lines = lines.remove(&self.block(node)).unwrap_or_default();
             Some(BlockView { rect, squeeze, lines, ..self.block_view(self.block(node), &frame) })
         });
-        Graph { blocks: blocks.collect(), edges: self.edges(&frame), bounds: frame.bounds(), focus }
+        (Graph { blocks: blocks.collect(), edges: self.edges(&frame), bounds: frame.bounds(), focus }, is_cramped)
     }
 
-    /// The frame, folded if that is needed to read it, and the area that the step is about.
-    fn focused(&self, unfolded: &Frame, shot: &Shot) -> (Frame, Option<Rect>) {
+    fn framing(&self, unfolded: &Frame, shot: &Shot) -> Framing {
         let blocks = shot.attended.map(Block).into_iter().chain(self.touched.lit.iter().copied());
         let boxes = blocks.filter_map(|block| unfolded.boxes[self.chart.blocks.get_index_of(&block)?]);
-        let mut kept: Vec<Rect> = boxes
-            .map(|rect| {
-                Rect { top: rect.top - LABEL_MARGIN, bottom: rect.bottom + FOCUS_MARGIN, ..rect }.grown(FOCUS_MARGIN)
-            })
-            .collect();
-        let Some((pane, area)) = shot.fold_to.zip(Rect::around(kept.iter().copied())) else {
-            return (unfolded.clone(), Rect::around(kept));
-        };
-        if camera::scale_to_fit(area, pane) >= camera::LEGIBLE {
-            return (unfolded.clone(), Some(area));
-        }
-        // If even folding cannot fit all of them, the least important blocks are left out of view.
-        loop {
-            let mut frame = unfolded.clone();
-            let area =
-                Rect::around(frame.fold(&kept, camera::room(pane, camera::LEGIBLE.midpoint(camera::COMFORTABLE))))
-                    .expect("a block is kept");
-            if kept.len() == 1 || camera::scale_to_fit(area, pane) >= camera::SMALLEST_FOLLOWED {
-                return (frame, Some(area));
-            }
-            kept.truncate(kept.len() * 3 / 4);
-        }
+        let boxes = boxes.map(|rect| Rect { top: rect.top - LABEL_MARGIN, bottom: rect.bottom + FOCUS_MARGIN, ..rect });
+        let corners = self.corners_between_lit_blocks(unfolded).map(|corner| Rect::between(corner, corner));
+        Framing::of(unfolded, boxes.chain(corners).map(|rect| rect.grown(FOCUS_MARGIN)).collect(), shot.fold_to)
+    }
+
+    /// An edge from one lit block to another may make a detour, which should stay in view.
+    fn corners_between_lit_blocks(&self, frame: &Frame) -> impl Iterator<Item = Point> {
+        let is_lit = |node: usize| self.touched.lit.contains(&self.block(node));
+        let edges = self.chart.layout.history().edges.iter().zip(&frame.routes);
+        edges
+            .filter(move |(edge, _)| is_lit(edge.from) && is_lit(edge.to))
+            .flat_map(|(_, route)| route)
+            .flat_map(|route| [route.0[2], route.0[3]])
     }
 
     fn block_view(&self, block: Block, frame: &Frame) -> BlockView {

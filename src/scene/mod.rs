@@ -10,6 +10,7 @@ mod compose;
 mod director;
 pub mod draw;
 mod edges;
+mod framing;
 mod graph;
 mod history;
 mod listing;

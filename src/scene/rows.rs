@@ -49,7 +49,12 @@ pub(super) fn printed_rows(printer: &mut Printer, block: Block, inst: Inst) -> V
 pub(super) fn box_rows(module: &Module, printer: &mut Printer, block: Block, inst: Inst) -> Vec<Row> {
     let data = &module[inst];
     if data.opcode != Opcode::Phi {
-        return printed_rows(printer, block, inst);
+        let mut rows = printed_rows(printer, block, inst);
+        // A switch's closing bracket is not worth a row.
+        if data.opcode == Opcode::Switch && rows.pop().is_some() {
+            rows.last_mut().expect("a switch has a first line").text += " ]";
+        }
+        return rows;
     }
     let mut rows = vec![Row::new(
         block,

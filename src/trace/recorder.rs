@@ -76,6 +76,12 @@ impl Recorder {
         self.trace.position += 1;
     }
 
+    /// Takes back the last step, which must have made no edit: it announced work that did not come.
+    pub fn retract_step(&mut self) {
+        assert!(self.trace.steps.pop().is_some_and(|step| step.edits.is_empty()), "edits cannot be taken back");
+        self.trace.position -= 1;
+    }
+
     /// Runs a pass on one function, as a section.
     pub fn in_function(&mut self, function: Global, title: Phrase, pass: impl FnOnce(&mut Self)) {
         self.function = Some(function);

@@ -25,7 +25,7 @@ pub fn build_wasm(sh: &Shell, toolchain: &Toolchain) -> Result<()> {
     Bindgen::new().input_path(compiled).web(true)?.typescript(true).remove_name_section(true).generate(&generated)?;
     let module = generated.join("phiscope_bg.wasm");
     match toolchain.program("wasm-opt") {
-        Some(wasm_opt) => cmd!(sh, "{wasm_opt} -Os {WASM_FEATURES...} {module} -o {module}").run()?,
+        Some(wasm_opt) => cmd!(sh, "{wasm_opt} -Oz {WASM_FEATURES...} {module} -o {module}").run()?,
         None => eprintln!("wasm-opt is not on PATH, so the module stays a little larger."),
     }
     Ok(())

@@ -39,9 +39,13 @@ fn clean_function(rec: &mut Recorder, function: Global, title: Phrase) {
     let sweeps = [blocks::delete_unreachable, phis::replace_trivial, blocks::fold_branches, phis::erase_unused];
     rec.in_function(function, title, |rec| {
         rec.section(phrase!("Cleanup"), |rec| {
+            rec.begin_stage();
+            rec.step(wording::started(function));
             // Merging comes last, since it hides the blocks that the other steps speak of.
             while sweeps.iter().any(|sweep| makes_steps(rec, *sweep)) || makes_steps(rec, blocks::merge_chains) {}
-            if rec.trace().steps.len() > first_step {
+            if rec.trace().steps.len() == first_step + 1 {
+                rec.retract_step();
+            } else {
                 rec.begin_stage();
                 rec.step(wording::finished(blocks_before, rec.blocks_of(function).len()));
             }

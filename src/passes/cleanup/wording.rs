@@ -1,7 +1,16 @@
 //! What the pass says about its steps.
 
-use crate::ir::{Block, Inst, Opcode, Value};
+use crate::ir::{Block, Global, Inst, Opcode, Value};
 use crate::trace::{Mark, Note, Term, phrase};
+
+pub fn started(function: Global) -> Note {
+    Note {
+        title: phrase!("Tidy up"),
+        what: phrase!("What is no longer needed in {function} is now cleared away.", function),
+        why: phrase!("This pass is phiscope's own. In LLVM, later passes such as `simplifycfg` do this tidying."),
+        ..Note::default()
+    }
+}
 
 pub fn branch_folded(block: Block, opcode: Opcode, condition: Value, target: Block) -> Note {
     let branch = if opcode == Opcode::Switch { "switch" } else { "test" };
@@ -68,7 +77,7 @@ pub fn finished(blocks_before: usize, blocks_after: usize) -> Note {
             after = blocks_after,
             before = Term::Count(blocks_before, "block", "blocks")
         ),
-        why: phrase!("This pass is phiscope's own. In LLVM, later passes such as `simplifycfg` do this tidying."),
+        why: phrase!("It does the same as before. No constant branch, dead block or idle PHI is left."),
         ..Note::default()
     }
 }

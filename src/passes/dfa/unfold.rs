@@ -26,6 +26,7 @@ pub(super) struct Unfolding {
 
 pub(super) fn unfold_selects(rec: &mut Recorder, mut pending: Vec<Inst>, options: &Options) {
     rec.begin_stage();
+    rec.step(wording::selects_found(&pending));
     while let Some(select) = pending.pop() {
         let phi = rec.users(select.into()).next().expect("a select that is unfolded has one user");
         let start = rec[phi].entries().find(|entry| entry.0 == select.into()).expect("the user is a PHI").1;

@@ -171,7 +171,7 @@ pub(super) fn draw_labels(edges: &[&EdgeView], blocks: &Blocks, moment: Moment) 
     let mut spots: IndexMap<(i32, i32), (Point, bool, Vec<&str>)> = IndexMap::default();
     for edge in edges {
         let Some(label) = moment.pick(&edge.label, 0.75) else { continue };
-        let owner = blocks[if label.corner == 0 { &edge.ends.0 } else { &edge.ends.1 }];
+        let owner = blocks[if label.corner < 3 { &edge.ends.0 } else { &edge.ends.1 }];
         let corner = edge.route.0[label.corner];
         let at = Point::new(corner.x + label.offset.x, corner.y + label.offset.y);
         if owner.squeeze >= SMALLEST_LABELLED {

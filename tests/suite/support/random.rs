@@ -72,7 +72,8 @@ pub fn state_machine(seed: u64) -> String {
     for (index, block) in blocks.iter().enumerate() {
         writeln!(text, "b{index}:").unwrap();
         for variable in (0..VARIABLES).filter(|&variable| on_entry[index][variable] == phi_name(index, variable)) {
-            let entry = |&from: &usize| format!("[ {}, %b{from} ]", fill(&blocks[from].exits[variable], &on_entry[from]));
+            let entry =
+                |&from: &usize| format!("[ {}, %b{from} ]", fill(&blocks[from].exits[variable], &on_entry[from]));
             let entries: Vec<String> = predecessors[index].iter().map(entry).collect();
             writeln!(text, "  {} = phi i32 {}", phi_name(index, variable), entries.join(", ")).unwrap();
         }
@@ -95,24 +96,35 @@ fn options(rng: &mut Rng) -> String {
 
 fn block(rng: &mut Rng, index: usize, hub: usize, count: usize, has_two_states: bool) -> Block {
     let is_switch = index == hub || (index > 0 && rng.u8(..25) == 0);
+    // With two states, one block chooses between two latches, each of which hands on a different variable.
+    let chooses_latch = has_two_states && index + 4 == count && index > hub;
     let degree = if is_switch { rng.usize(2..7) } else { rng.choice([1, 1, 1, 2, 2]).unwrap() };
     let mut target = |position: usize| match rng.u8(..10) {
         _ if position == 0 && index < hub => index + 1,
         0 => rng.usize(1..count),
-        draw if index + 2 == count || (has_two_states && index + 3 == count) || (draw == 1 && index > hub) => rng.usize(1..=hub),
+        draw if index + 2 == count || (has_two_states && index + 3 == count) || (draw == 1 && index > hub) => {
+            rng.usize(1..=hub)
+        }
+        _ if has_two_states && index + 4 < count => rng.usize(index + 1..=count - 4),
         _ => rng.usize(index + 1..count),
     };
-    let successors = if index + 1 == count { Vec::new() } else { (0..degree).map(&mut target).collect() };
+    let successors = match count - index {
+        1 => Vec::new(),
+        _ if chooses_latch => vec![index + 1, index + 2],
+        _ => (0..degree).map(&mut target).collect(),
+    };
 
-    let mut code = format!("  %seen{index} = add i32 {{2}}, {index}\n  %dice{index} = call i32 @visit(i32 %seen{index})\n");
-    writeln!(code, "  %c{index} = trunc i32 %dice{index} to i1\n  %d{index} = icmp ult i32 %dice{index}, 200000").unwrap();
+    let mut code =
+        format!("  %seen{index} = add i32 {{2}}, {index}\n  %dice{index} = call i32 @visit(i32 %seen{index})\n");
+    writeln!(code, "  %c{index} = trunc i32 %dice{index} to i1\n  %d{index} = icmp ult i32 %dice{index}, 200000")
+        .unwrap();
     let mut exits = [0, 1, 2].map(|variable| format!("{{{variable}}}"));
     let [a, b, c] = [(); 3].map(|()| rng.i8(-1..4));
     match rng.u8(..24) {
         _ if index == 0 => exits = [rng.choice(["0", "%start"]).unwrap(), "1", "0"].map(String::from),
         _ if is_switch && rng.u8(..8) > 0 => {}
         0..20 if has_two_states && index + 3 >= count => exits[0] = format!("{{{}}}", index % 2),
-        0..16 if has_two_states && index + 5 < count => [exits[0], exits[1]] = [a, b].map(|state| state.to_string()),
+        0..16 if has_two_states && index + 4 < count => [exits[0], exits[1]] = [a, b].map(|state| state.to_string()),
         _ if has_two_states => {}
         0..8 => exits[0] = a.to_string(),
         8..10 => exits[1] = a.to_string(),
@@ -140,7 +152,8 @@ fn terminator(index: usize, block: &Block) -> String {
     match block.successors[..] {
         [] => "ret i32 {2}".into(),
         [default, ref cases @ ..] if block.is_switch => {
-            let cases: String = cases.iter().enumerate().map(|(value, target)| format!(" i32 {value}, label %b{target}")).collect();
+            let cases: String =
+                cases.iter().enumerate().map(|(value, target)| format!(" i32 {value}, label %b{target}")).collect();
             format!("switch i32 {{0}}, label %b{default} [{cases} ]")
         }
         [target] => format!("br label %b{target}"),
@@ -158,7 +171,9 @@ fn fill(template: &str, values: &[String; VARIABLES]) -> String {
 
 /// Starts with a PHI for every variable in every block, and drops most of those that have only one value.
 fn values_on_entry(rng: &mut Rng, blocks: &[Block], predecessors: &[Vec<usize>]) -> Vec<[String; VARIABLES]> {
-    let initial = |index: usize| [0, 1, 2].map(|variable| if predecessors[index].is_empty() { "0".into() } else { phi_name(index, variable) });
+    let initial = |index: usize| {
+        [0, 1, 2].map(|variable| if predecessors[index].is_empty() { "0".into() } else { phi_name(index, variable) })
+    };
     let mut values: Vec<_> = (0..blocks.len()).map(initial).collect();
     let droppable: Vec<_> = (0..blocks.len() * VARIABLES).filter(|_| rng.u8(..10) > 0).collect();
     for slot in droppable.repeat(3) {

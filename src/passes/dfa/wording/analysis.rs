@@ -95,6 +95,20 @@ pub fn not_a_candidate(module: &Module, switch: Inst, objection: Objection) -> N
     }
 }
 
+pub fn selects_found(selects: &[Inst]) -> Note {
+    Note {
+        title: phrase!("Find {count}", count = Term::Count(selects.len(), "select", "selects")),
+        what: phrase!(
+            "The next state passes through a `select`: {selects}.",
+            selects = Term::list(selects.iter().copied())
+        ),
+        why: phrase!("A path is made of edges, so each `select` is first unfolded into a branch."),
+        llvm: "unfoldSelectInstrs",
+        marks: selects.iter().map(|&select| Mark::Inst(select, "")).collect(),
+        ..Note::default()
+    }
+}
+
 pub fn select_becomes_branch(
     Unfolding { select, condition, if_false, .. }: Unfolding,
     tester: Block,
@@ -143,7 +157,7 @@ pub fn path_found(machine: Machine, path: &Path, tag: Tag) -> Note {
     let Path { source, phi, state, .. } = *path;
     let route = path.route();
     Note {
-        title: phrase!("{tag} From {source}", tag, source),
+        title: phrase!("State {tag} from {source}", tag, source),
         what: phrase!("Along {route} the next state is always {state}.", route = Term::Route(route.clone()), state),
         why: match phi == machine.root {
             true => {

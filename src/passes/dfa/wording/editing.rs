@@ -116,7 +116,7 @@ pub fn copies_reused(route: Vec<Block>, state: Const) -> Note {
 
 pub fn switch_bypassed(copy: Block, state: Const, target: Block, tag: Tag) -> Note {
     Note {
-        title: phrase!("{tag} Straight to {target}", tag, target),
+        title: phrase!("State {tag} goes to {target}", tag, target),
         what: phrase!("The switch in {copy} becomes a plain branch to {target}.", copy, target),
         why: phrase!(
             "Here the state is always {state}, so the switch could choose no other case. This is the gain.",

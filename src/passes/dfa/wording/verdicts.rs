@@ -122,7 +122,7 @@ pub fn refused(module: &Module, machine: Machine, refusal: &Refusal) -> Note {
 
 pub fn path_dropped(path: &Path, hazard: Hazard, tag: Tag) -> Note {
     Note {
-        title: phrase!("{tag} Leave out {source}", tag, source = path.source),
+        title: phrase!("Leave out the path from {source}", source = path.source),
         what: phrase!(
             "phiscope leaves out {route}. LLVM 22 threads it, and miscompiles.",
             route = Term::Route(path.route())

@@ -1,0 +1,210 @@
+//! phiscope beside LLVM 22's own tools.
+
+use phiscope::analysis::CostModel;
+use phiscope::engine::Report;
+use phiscope::passes::RunLine;
+use phiscope::trace::plain;
+
+use crate::support::llvm::{self, behaviour, clang, opt, reprinted};
+use crate::support::{Case, cases, examples, faulty_inputs, random_cases};
+
+const C_PLUS_PLUS: &str = include_str!("../cases/ir/features.cpp");
+
+#[track_caller]
+fn assert_same_text(ours: &str, theirs: &str, name: &str) {
+    let difference = ours.lines().chain([""]).zip(theirs.lines().chain([""])).find(|(ours, theirs)| ours != theirs);
+    assert_eq!(difference, None, "{name}: ours, then opt's");
+}
+
+fn is_threaded(text: &str) -> bool {
+    text.contains(".jt")
+}
+
+#[test]
+fn modules_survive_reading_and_printing() {
+    if llvm::is_installed() {
+        for case in ["tests/cases/ir", "tests/cases/dfa", "www/examples"].into_iter().flat_map(cases) {
+            assert_same_text(
+                &reprinted(&case.reprinted()).expect(&case.name),
+                &reprinted(&case.source).expect(&case.name),
+                &case.name,
+            );
+        }
+    }
+}
+
+#[test]
+fn compilers_output_is_printed_back_to_the_letter() {
+    if !llvm::is_installed() {
+        return;
+    }
+    let targets = ["x86_64-linux-gnu", "x86_64-windows-msvc", "arm64-apple-macos14"];
+    let from_clang = targets
+        .into_iter()
+        .flat_map(|target| ["-O0", "-O2"].map(|level| clang(&["-xc++", "-g", level, "-target", target], C_PLUS_PLUS)));
+    let rust = b"pub fn words(text: &str) -> Vec<String> { text.split(' ').map(str::to_uppercase).collect() }";
+    let from_rustc =
+        llvm::run("rustc", &["--crate-type=lib", "--emit=llvm-ir=-", "-g", "-Copt-level=1", "-"], rust).stdout;
+    for source in from_clang.chain([from_rustc]) {
+        let source = reprinted(&source).unwrap().split_once('\n').unwrap().1.to_owned();
+        assert!(source.contains("#dbg_"));
+        let case = Case { name: source.lines().nth(2).unwrap().into(), source };
+        assert_same_text(&case.reprinted(), &case.source, &case.name);
+    }
+}
+
+#[test]
+fn what_we_reject_opt_rejects() {
+    if llvm::is_installed() {
+        for case in cases("tests/cases/errors") {
+            faulty_inputs(&case).for_each(|source| assert_eq!(reprinted(source), None, "{source}"));
+        }
+    }
+}
+
+fn says_opt_is_wrong(case: &Case) -> bool {
+    let trace = case.run().trace;
+    trace.steps.iter().any(|step| plain(&trace.spans(&step.note.what)).contains("miscompiles"))
+}
+
+/// Compares the result and the remarks with `opt`'s. Returns false instead if we say that `opt` is wrong here.
+fn agrees_with_opt(case: &Case) -> bool {
+    let (trace, line) = (case.run().trace, RunLine::find(&case.source).unwrap());
+    if says_opt_is_wrong(case) {
+        return false;
+    }
+    let mut arguments =
+        vec!["-passes", &line.passes, "-pass-remarks=dfa", "-pass-remarks-missed=dfa", "-pass-remarks-analysis=dfa"];
+    arguments.extend(line.options.split_whitespace());
+    let theirs = opt(&arguments, &case.source);
+    assert_same_text(
+        &reprinted(&trace.module().to_string()).expect(&case.name),
+        &reprinted(&theirs.stdout).unwrap(),
+        &case.name,
+    );
+    assert_same_text(
+        &trace.remarks.iter().map(|remark| format!("{remark}\n")).collect::<String>(),
+        &theirs.stderr,
+        &case.name,
+    );
+    true
+}
+
+#[test]
+fn threading_gives_opts_result() {
+    if llvm::is_installed() {
+        for case in examples().into_iter().chain(cases("tests/cases/dfa")) {
+            assert_eq!(agrees_with_opt(&case), case.name != "two-state-phis", "{}", case.name);
+        }
+    }
+}
+
+#[test]
+fn threading_gives_opts_result_with_debug_info_and_unnamed_values() {
+    if llvm::is_installed() {
+        for source in [
+            include_str!("../../www/examples/word-count-select.c"),
+            include_str!("../../www/examples/strip-comments.c"),
+        ] {
+            let compiled =
+                clang(&["-xc", "-g", "-O2", "-Xclang", "-disable-llvm-passes", "-fdiscard-value-names"], source);
+            let source =
+                format!("; RUN: opt -passes=dfa-jump-threading\n{}", opt(&["-passes=mem2reg"], &compiled).stdout);
+            let case = Case { name: "compiled".into(), source };
+            assert!(case.source.contains("atomGroup") && !case.run().trace.copies.is_empty());
+            assert!(agrees_with_opt(&case));
+        }
+    }
+}
+
+#[test]
+fn random_machines_are_threaded_as_opt_does_it_and_keep_their_behaviour() {
+    if !llvm::is_installed() {
+        return;
+    }
+    let (mut threaded, mut corrected) = (0, 0);
+    for case in random_cases(0..120).chain(random_cases(120..1200).filter(says_opt_is_wrong)) {
+        corrected += usize::from(!agrees_with_opt(&case));
+        let mut run = case.run_with_epilogue();
+        let [tidied, result] = [usize::MAX, run.step_count].map(|step| run.trace.seek(step).to_string());
+        if is_threaded(&result) {
+            threaded += 1;
+            let expected = behaviour(&case.source);
+            assert_eq!([behaviour(&result), behaviour(&tidied)], [expected.clone(), expected], "{}", case.name);
+        }
+    }
+    assert!(threaded > 40 && corrected > 5, "{threaded} threaded, {corrected} corrected");
+}
+
+#[test]
+fn where_opt_miscompiles_we_keep_the_behaviour() {
+    if llvm::is_installed() {
+        let runnable =
+            cases("tests/cases/dfa-unlike-opt").into_iter().filter(|case| case.source.contains("; EXECUTABLE"));
+        for case in runnable.chain([crate::support::example("two-state-phis")]) {
+            let expected = behaviour(&case.source);
+            assert_eq!(behaviour(&case.run().trace.module().to_string()), expected, "{}", case.name);
+            assert_ne!(
+                behaviour(&opt(&["-passes=dfa-jump-threading"], &case.source).stdout),
+                expected,
+                "{}",
+                case.name
+            );
+        }
+    }
+}
+
+#[test]
+fn cleanup_keeps_the_behaviour() {
+    if llvm::is_installed() {
+        for case in examples().into_iter().chain(cases("tests/cases/cleanup")) {
+            assert_eq!(
+                behaviour(&case.run_with_epilogue().trace.module().to_string()),
+                behaviour(&case.source),
+                "{}",
+                case.name
+            );
+        }
+    }
+}
+
+#[test]
+fn a_step_is_valid_exactly_when_opt_accepts_it() {
+    if !llvm::is_installed() {
+        return;
+    }
+    for case in examples().into_iter().chain(cases("tests/cases/cleanup")) {
+        let mut trace = case.run_with_epilogue().trace;
+        for (step, number) in Report::of(&mut trace).steps.iter().zip(1..).filter(|(step, _)| !step.edits.is_empty()) {
+            assert_eq!(
+                step.valid,
+                reprinted(&trace.seek(number).to_string()).is_some(),
+                "{} at step {number}",
+                case.name
+            );
+        }
+    }
+}
+
+#[test]
+fn code_sizes_are_opts() {
+    if !llvm::is_installed() {
+        return;
+    }
+    let headers = ["", "target datalayout = \"e-n8:16:32:64\"\n", "target triple = \"x86_64-pc-linux-gnu\"\n"];
+    for header in headers {
+        let source = format!("{header}{}", include_str!("../cases/costs.ll"));
+        let printed = opt(&["-disable-output", "-passes=print<cost-model>", "-cost-kind=code-size"], &source).stderr;
+        let theirs: Vec<&str> =
+            printed.lines().filter_map(|line| line.strip_prefix("Cost Model: Found an estimated cost of ")).collect();
+        let module = phiscope::ir::parse(&source).unwrap();
+        let function = module.definitions().next().unwrap();
+        let (model, insts) =
+            (CostModel::new(&module, function), module.locals(function).filter_map(|value| value.as_inst()));
+        let ours: Vec<u64> = insts.map(|inst| model.code_size(inst)).collect();
+        assert_eq!(ours.len(), theirs.len());
+        let wrong: Vec<_> =
+            ours.iter().zip(theirs).filter(|(ours, theirs)| !theirs.starts_with(&format!("{ours} "))).collect();
+        assert!(wrong.is_empty(), "{header}{wrong:#?}");
+    }
+}

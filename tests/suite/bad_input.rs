@@ -1,0 +1,102 @@
+//! Damaged and extreme input gets a result or a message, never a panic.
+
+use std::fmt::Write;
+
+use phiscope::engine::{Report, Request};
+use phiscope::scene::{Director, Shot};
+use phiscope::trace::plain;
+
+use crate::support::{cases, example};
+
+/// Does all that the page would do. Returns whether the input was accepted.
+fn exercise(source: &str) -> bool {
+    let request = Request { epilogue: true, ..Request::new(source, "dfa-jump-threading") };
+    let Ok(mut run) = request.run() else { return false };
+    assert!(Report::of(&mut run.trace).steps.last().is_none_or(|step| step.valid), "{source}");
+    let printed = run.trace.module().to_string();
+    Request::new(&printed, "").run().unwrap_or_else(|error| panic!("{error}\n{source}"));
+    let step = run.step_count;
+    Director::new(run.trace).scene(&Shot { step, with_listing: true, ..Shot::default() });
+    true
+}
+
+#[test]
+fn mutated_modules_never_panic() {
+    let rounds = std::env::var("PHISCOPE_MUTATIONS").map_or(150, |rounds| rounds.parse().unwrap());
+    let (mut rng, mut accepted, mut rejected) = (fastrand::Rng::with_seed(1), 0, 0);
+    for case in ["tests/cases/ir", "tests/cases/dfa", "tests/cases/dfa-unlike-opt"].into_iter().flat_map(cases) {
+        let words: Vec<&str> = case.source.split_inclusive([' ', '\n', ',', '(', ')']).collect();
+        for _ in 0..rounds {
+            let (mut mutated, place) = (words.clone(), rng.usize(..words.len()));
+            let like_this = |word: &&&str| word.chars().next() == words[place].chars().next();
+            match rng.u8(..8) {
+                0 => mutated.truncate(place),
+                1 => _ = mutated.remove(place),
+                2 => mutated.insert(place, words[rng.usize(..words.len())]),
+                3 => mutated[place] = words[rng.usize(..words.len())],
+                _ => mutated[place] = rng.choice(words.iter().filter(like_this).collect::<Vec<_>>()).unwrap(),
+            }
+            *(if exercise(&mutated.concat()) { &mut accepted } else { &mut rejected }) += 1;
+        }
+    }
+    assert!(accepted > 100 && rejected > 100, "{accepted} accepted, {rejected} rejected");
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    let chain: String = (1..5000).map(|level| format!("%t{level} = type {{ %t{} }}\n", level - 1)).collect();
+    let inputs = [
+        format!("@g = external global {}i8", "[1 x ".repeat(100_000)),
+        format!("!0 = {}", "!{".repeat(100_000)),
+        format!("@g = global i64 {}", "add (i64 ".repeat(100_000)),
+        format!("%t0 = type {{ i8 }}\n{chain}"),
+    ];
+    for source in inputs {
+        assert!(Request::new(source, "").run().unwrap_err().to_string().contains("200 levels deep"));
+    }
+}
+
+#[test]
+fn a_net_of_phis_with_countless_dead_ends_ends_the_search() {
+    let mut source = String::from(
+        "define void @f(i1 %c) {\nentry:\n  br label %j0\nj0:\n  %p0 = phi i32 [ 0, %entry ], [ %p60, %j60 ]\n",
+    );
+    source += "  switch i32 %p0, label %first [ i32 9, label %out ]\nout:\n  ret void\nfirst:\n  br i1 %c, label %a1, label %b1\n";
+    for level in 1..=60 {
+        for side in ["a", "b"] {
+            let from = if level == 1 { "first".into() } else { format!("j{}", level - 1) };
+            writeln!(
+                source,
+                "{side}{level}:\n  %{side}.{level} = phi i32 [ %p{}, %{from} ]\n  br label %j{level}",
+                level - 1
+            )
+            .unwrap();
+        }
+        writeln!(source, "j{level}:\n  %p{level} = phi i32 [ %a.{level}, %a{level} ], [ %b.{level}, %b{level} ]")
+            .unwrap();
+        source += &if level == 60 {
+            "  br label %j0\n}".into()
+        } else {
+            format!("  br i1 %c, label %a{0}, label %b{0}\n", level + 1)
+        };
+    }
+    let trace = Request::new(source, "dfa-jump-threading").run().unwrap().trace;
+    assert!(trace.steps.iter().any(|step| plain(&trace.spans(&step.note.what)).contains("phiscope ends the search")));
+}
+
+#[test]
+fn text_as_editors_and_web_pages_leave_it_reads_like_the_clean_text() {
+    let source = example("traffic-light").source;
+    let result = |source: &str| {
+        Request { source: source.into(), ..Request::default() }.run().unwrap().trace.module().to_string()
+    };
+    let variants = [
+        source.replace('\n', "\r\n"),
+        source.replace('\n', "\r"),
+        source.replace("\n  ", "\n\t"),
+        source.replace("\n  ", "\n\u{a0}\u{a0}"),
+        format!("\u{feff}{}", source.trim_end()),
+    ];
+    assert!(result(&source).contains("while.body.jt2"));
+    variants.iter().for_each(|variant| assert_eq!(result(variant), result(&source)));
+}

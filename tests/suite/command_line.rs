@@ -1,0 +1,88 @@
+//! The `phiscope` program.
+
+use crate::support::example;
+use crate::support::llvm::{Output, run};
+
+const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/examples/traffic-light.ll");
+
+fn phiscope(arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
+    run(env!("CARGO_BIN_EXE_phiscope"), arguments, input.as_ref())
+}
+
+fn threads(arguments: &[&str]) -> bool {
+    let output = phiscope(&[&["opt", "-S", FILE], arguments].concat(), "");
+    assert_eq!(output.status, Some(0), "{}", output.stderr);
+    output.stdout.contains("while.body.jt0:")
+}
+
+#[test]
+fn opt_takes_options_as_llvm_spells_them() {
+    assert!(!threads(&[]));
+    assert!(threads(&["-passes=dfa-jump-threading"]) && threads(&["--passes", "function(dfa-jump-threading),verify"]));
+    assert!(threads(&["-p", "dfa-jump-threading", "-dfa-cost-threshold=7", "-dfa-early-exit-heuristic"]));
+    assert!(!threads(&["-p", "dfa-jump-threading", "--dfa-cost-threshold", "6"]));
+}
+
+#[test]
+fn remarks_go_to_standard_error_when_asked_for() {
+    let remarks =
+        |flag: &str| phiscope(&["opt", "-passes=dfa-jump-threading", "-dfa-cost-threshold=6", flag, FILE], "").stderr;
+    let expected = "remark: <unknown>:0:0: Duplication cost exceeds the cost threshold (cost=7, threshold=6).\n";
+    assert_eq!(
+        [remarks("-pass-remarks-missed=dfa.*"), remarks("-pass-remarks-missed=licm"), remarks("-pass-remarks=dfa")],
+        [expected, "", ""]
+    );
+}
+
+#[test]
+fn input_may_be_a_stream_in_utf_16_and_output_a_file() {
+    let utf_16: Vec<u8> =
+        format!("\u{feff}{}", example("traffic-light").source).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let output = phiscope(&["opt", "-S", "-o", file.path().to_str().unwrap(), "-"], utf_16);
+    assert_eq!((output.status, output.stdout.as_str()), (Some(0), ""));
+    assert_eq!(
+        std::fs::read_to_string(file).unwrap(),
+        format!("; ModuleID = '<stdin>'\n{}", example("traffic-light").reprinted())
+    );
+}
+
+#[test]
+fn steps_follow_the_run_line() {
+    let json: serde_json::Value = serde_json::from_str(&phiscope(&["steps", "--json", FILE], "").stdout).unwrap();
+    let copy = &json["steps"][6];
+    assert_eq!(
+        (&json["version"], &copy["valid"], &copy["edits"][0]["kind"]),
+        (&1.into(), &false.into(), &"clone-block".into())
+    );
+    assert_eq!(
+        [&copy["title"], &copy["llvm"], &copy["function"]],
+        ["Copy sw.epilog", "cloneBlockAndUpdatePredecessor", "cars_through"]
+    );
+    assert!(
+        phiscope(&["steps", FILE], "")
+            .stdout
+            .contains("   7 !       sw.epilog is copied as sw.epilog.jt0, for state 0.\n")
+    );
+    let has_copy = |step: &str| phiscope(&["steps", "--at", step, FILE], "").stdout.contains("sw.epilog.jt0:");
+    assert_eq!(["0", "6", "7", "last"].map(has_copy), [false, false, true, true]);
+}
+
+#[test]
+fn bad_input_exits_with_1_and_bad_usage_with_2() {
+    let output = phiscope(&["opt", "-"], "define void @f() {\n  rat void\n}\n");
+    assert_eq!(
+        (output.status, output.stderr.as_str()),
+        (Some(1), "<stdin>:2:3: error: expected an instruction, found 'rat'\n  rat void\n  ^\n")
+    );
+    assert_eq!(phiscope(&["opt", "no-such-file.ll"], "").status, Some(1));
+    let misuses: [&[&str]; 6] = [
+        &["opt", "-passes=licm", FILE],
+        &["opt", "-passes=function(cleanup", FILE],
+        &["opt", "-dfa-cost-threshold=many", FILE],
+        &["opt", "-no-such-option", FILE],
+        &["steps", "--at", "56", FILE],
+        &["steps", "-"],
+    ];
+    misuses.iter().for_each(|arguments| assert_eq!(phiscope(arguments, "").status, Some(2), "{arguments:?}"));
+}

@@ -1,0 +1,11 @@
+//! The native tests. They are one program, so that they are linked once.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod against_llvm;
+mod bad_input;
+mod command_line;
+mod pictures;
+mod player;
+mod snapshots;
+mod support;
+mod undo;

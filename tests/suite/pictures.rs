@@ -1,0 +1,208 @@
+//! What must hold of every picture.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use phiscope::ir::Slots;
+use phiscope::layout::{Rect, Size};
+use phiscope::scene::draw::{Moment, Shape, draw};
+use phiscope::scene::{BlockView, Director, Graph, Presence, Scene, Shot};
+
+use crate::support::{Case, cases, example, examples, random_cases};
+
+const PANE: Size = Size { width: 508.0, height: 518.0 };
+
+/// The main function's scene at every step, epilogue included.
+fn scenes(case: &Case, shot: &Shot) -> Vec<Scene> {
+    let mut director = Director::new(case.run_with_epilogue().trace);
+    let outline = director.outline();
+    (0..=outline.steps.len())
+        .map(|step| director.scene(&Shot { step, function: outline.main_function(), ..shot.clone() }))
+        .collect()
+}
+
+fn assert_untangled(graph: &Graph, place: &str) {
+    // Rounding may leave an edge's end a hair inside its own box.
+    let inner = |block: &BlockView| block.rect.grown(-0.01);
+    for (index, block) in graph.blocks.iter().enumerate() {
+        for other in &graph.blocks[..index] {
+            assert!(!inner(block).overlaps(inner(other)), "{place}: {} overlaps {}", block.name[1], other.name[1]);
+        }
+        for edge in &graph.edges {
+            assert!(
+                !edge.route.segments().any(|segment| segment.overlaps(inner(block))),
+                "{place}: an edge crosses {}",
+                block.name[1]
+            );
+        }
+    }
+    let rect_of = |id: u32| graph.blocks.iter().find(|block| block.id == id).unwrap().rect;
+    for edge in &graph.edges {
+        let (source, target, [port, .., entry]) = (rect_of(edge.ends.0), rect_of(edge.ends.1), edge.route.0);
+        assert!(
+            port.y == source.bottom && (source.left..=source.right).contains(&port.x),
+            "{place}: an edge misses its source"
+        );
+        assert!(
+            entry.y == target.top && (target.left..=target.right).contains(&entry.x),
+            "{place}: an edge misses its target"
+        );
+        assert!(
+            edge.route.segments().all(|segment| segment.width() == 0.0 || segment.height() == 0.0),
+            "{place}: an edge slants"
+        );
+    }
+}
+
+#[test]
+fn no_boxes_overlap_and_no_edge_crosses_a_box() {
+    let some_open = (0..60).step_by(3).map(|id| (id, true)).collect();
+    let shots = [
+        Shot::default(),
+        Shot { fold_to: Some(PANE), ..Shot::default() },
+        Shot { toggled: some_open, ..Shot::default() },
+    ];
+    for case in examples()
+        .into_iter()
+        .chain(cases("tests/cases/dfa"))
+        .chain(cases("tests/cases/cleanup"))
+        .chain(random_cases(0..40))
+    {
+        for (step, scene) in shots.iter().flat_map(|shot| scenes(&case, shot).into_iter().enumerate()) {
+            assert_untangled(&scene.graph, &format!("{} at step {step}", case.name));
+        }
+    }
+}
+
+#[test]
+fn blocks_never_change_sides_within_a_row_or_trade_rows() {
+    for case in examples() {
+        let scenes = scenes(&case, &Shot { fold_to: Some(PANE), ..Shot::default() });
+        for (step, pair) in scenes.windows(2).enumerate() {
+            let earlier: BTreeMap<u32, Rect> =
+                pair[0].graph.blocks.iter().map(|block| (block.id, block.rect)).collect();
+            let both: Vec<(Rect, Rect)> =
+                pair[1].graph.blocks.iter().filter_map(|block| Some((*earlier.get(&block.id)?, block.rect))).collect();
+            for (a, b) in both.iter().flat_map(|a| both.iter().map(move |b| (a, b))) {
+                assert_eq!(a.0.top < b.0.top, a.1.top < b.1.top, "{} after step {step}", case.name);
+                assert!(
+                    a.0.top != b.0.top || (a.0.left < b.0.left) == (a.1.left < b.1.left),
+                    "{} after step {step}",
+                    case.name
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn within_a_stage_only_opening_a_block_moves_anything() {
+    let case = example("strip-comments");
+    let all_closed = Shot { toggled: (0..200).map(|id| (id, false)).collect(), ..Shot::default() };
+    let (scenes, trace) = (scenes(&case, &all_closed), case.run_with_epilogue().trace);
+    for (step, pair) in trace.steps.iter().zip(scenes.windows(2)) {
+        let stays =
+            |block: &BlockView| pair[0].graph.blocks.iter().all(|old| old.id != block.id || old.rect == block.rect);
+        assert!(pair[1].graph.blocks.iter().all(stays) || (step.begins_stage && !pair[1].has_edits));
+    }
+}
+
+fn attribute_values(shapes: &[Shape], name: &str, found: &mut Vec<String>) {
+    for shape in shapes {
+        found.extend(
+            shape.attributes.iter().filter(|attribute| attribute.0 == name).map(|attribute| attribute.1.clone()),
+        );
+        attribute_values(&shape.children, name, found);
+    }
+}
+
+#[test]
+fn each_pane_has_exactly_the_blocks_and_edges_of_its_ir() {
+    for case in examples().into_iter().chain(cases("tests/cases/dfa")).chain(cases("tests/cases/cleanup")) {
+        let mut director = Director::new(case.run_with_epilogue().trace);
+        let mut trace = case.run_with_epilogue().trace;
+        for (step, entry) in (1..).zip(director.outline().steps) {
+            let function = entry.function.unwrap_or(0);
+            let graph = director.scene(&Shot { step, function, ..Shot::default() }).graph;
+            for (moment, state) in [(Moment::Before, step - 1), (Moment::After(0.0), step), (Moment::After(1.0), step)]
+            {
+                let module = trace.seek(state);
+                let function = module.definitions().nth(function).unwrap();
+                let (slots, blocks) = (Slots::of_locals(module, function), module.blocks_of(function));
+                let name = |block: phiscope::ir::Block| {
+                    slots.number(block.into()).map_or(module.label(module[block].name).into(), |n| n.to_string())
+                };
+                let edges = blocks
+                    .iter()
+                    .flat_map(|&from| module.successors(from).map(move |to| format!("{} → {}", name(from), name(to))));
+                let expected = [
+                    ("data-block", blocks.iter().map(|&block| name(block)).collect()),
+                    ("data-edge", Vec::from_iter(edges)),
+                ];
+                for (attribute, mut expected) in expected {
+                    let mut drawn = Vec::new();
+                    attribute_values(&draw(&graph, moment, graph.bounds), attribute, &mut drawn);
+                    drawn.sort();
+                    expected.sort();
+                    assert_eq!(drawn, expected, "{} at step {step}, {moment:?}", case.name);
+                }
+            }
+        }
+    }
+}
+
+fn lines_of(scene: &Scene, name: &str) -> Vec<String> {
+    let block = scene.graph.blocks.iter().find(|block| block.name[1] == name).unwrap();
+    let sign = |presence| ["  ", "+ ", "- "][presence as usize];
+    block.lines.iter().map(|line| format!("{}{}", sign(line.presence), line.text)).collect()
+}
+
+#[test]
+fn a_retargeting_step_shows_its_edits() {
+    let scene = &scenes(&example("traffic-light"), &Shot { with_listing: true, ..Shot::default() })[16];
+    assert_eq!(lines_of(scene, "sw.bb"), ["- br label %sw.epilog", "+ br label %sw.epilog.jt1"]);
+    let expected = [
+        "  %cars.1 = phi i32",
+        "  [ %add, %sw.bb1 ]",
+        "- [ %cars.0, %sw.bb ]",
+        "  %state.1 = phi i32",
+        "  [ 2, %sw.bb1 ]",
+        "- [ 1, %sw.bb ]",
+    ];
+    assert_eq!(lines_of(scene, "sw.epilog"), expected);
+    assert_eq!(lines_of(scene, "while.cond"), [""; 0]);
+
+    let [old, new] = [Presence::Removed, Presence::Added]
+        .map(|wanted| scene.graph.edges.iter().find(|edge| edge.presence == wanted).unwrap());
+    assert_eq!(
+        (new.moved_from, new.route.0[0]),
+        (Some(old.route), old.route.0[0]),
+        "the tail stays while the head travels"
+    );
+    let copy = scene.graph.blocks.iter().find(|block| block.name[1] == "sw.epilog.jt1").unwrap();
+    assert_eq!((copy.reachable, copy.badge.as_ref().unwrap().text.as_str()), ([false, true], "1"));
+    let changed: Vec<_> =
+        scene.listing.iter().filter(|line| line.presence != Presence::Kept).map(|line| line.text.trim()).collect();
+    assert_eq!(changed[..2], ["br label %sw.epilog", "br label %sw.epilog.jt1"]);
+    assert_eq!(changed.len(), 6);
+}
+
+#[test]
+fn edges_carry_their_conditions() {
+    let scene = &scenes(&example("traffic-light"), &Shot::default())[0];
+    let labels: BTreeSet<&str> =
+        scene.graph.edges.iter().filter_map(|edge| Some(edge.label[1].as_ref()?.text.as_str())).collect();
+    assert_eq!(labels, ["0", "1", "F", "T", "default"].into());
+}
+
+#[test]
+fn unnamed_blocks_keep_their_titles_while_llvm_renumbers_them() {
+    let case = cases("tests/cases/dfa").into_iter().find(|case| case.name == "unnamed").unwrap();
+    let last = scenes(&case, &Shot::default()).swap_remove(case.run().step_count);
+    let names: BTreeMap<String, &str> = last
+        .graph
+        .blocks
+        .iter()
+        .map(|block| (format!("{}{}", block.title, block.suffix), block.name[1].as_str()))
+        .collect();
+    assert_eq!((names["%2"], names["%2.jt0"], names["%7"]), ("2", "4", "12"));
+}

@@ -1,0 +1,116 @@
+//! Stepping, playing, the camera and motion.
+
+use phiscope::layout::{Point, Size};
+use phiscope::player::{CameraMode, Player, Playlist, Settings};
+
+use crate::support::{Case, cases, example, examples};
+
+fn player(case: &Case) -> Player {
+    let area = Size { width: 1016.0, height: 518.0 };
+    Player::new(case.run().trace, Settings { area, ..Player::default().settings() })
+}
+
+/// The edit's progress at each of these times after a command.
+fn progress_at<const N: usize>(player: &mut Player, times: [f64; N]) -> [f32; N] {
+    player.tick(0.0);
+    times.map(|time| {
+        player.tick(time);
+        player.picture().progress
+    })
+}
+
+#[test]
+fn a_step_makes_room_and_then_plays_its_edit_and_going_back_reverses_it() {
+    let mut player = player(&example("traffic-light"));
+    player.start_at(6);
+    player.navigate(Playlist::after);
+    assert_eq!(progress_at(&mut player, [200.0, 600.0, 950.0]), [0.0, 0.5, 1.0]);
+    assert!(!player.is_moving());
+    player.navigate(Playlist::before);
+    assert_eq!(progress_at(&mut player, [175.0]), [0.5]);
+    assert!(player.picture().graph().blocks.iter().any(|block| block.name[1] == "sw.epilog.jt0"));
+    player.tick(475.0);
+    assert!(
+        !player.is_moving() && player.picture().graph().blocks.iter().all(|block| block.name[1] != "sw.epilog.jt0")
+    );
+}
+
+#[test]
+fn commands_during_a_motion_take_effect_at_once() {
+    let mut player = player(&example("traffic-light"));
+    for expected in 1..=20 {
+        player.navigate(Playlist::after);
+        player.tick(0.0);
+        assert_eq!((player.step(), player.is_moving()), (expected, true));
+    }
+}
+
+#[test]
+fn with_reduced_motion_nothing_moves() {
+    let mut player = player(&example("traffic-light"));
+    player.configure(|settings| settings.reduced_motion = true);
+    player.go_to(7);
+    assert_eq!((player.is_moving(), player.picture().progress), (false, 1.0));
+}
+
+#[test]
+fn page_keys_go_by_phase() {
+    let mut player = player(&example("traffic-light"));
+    let mut walk = |choose: fn(&Playlist, usize) -> usize| [(); 7].map(|()| (player.navigate(choose), player.step()).1);
+    assert_eq!(walk(Playlist::next_phase), [1, 6, 28, 31, 49, 55, 55]);
+    assert_eq!(walk(Playlist::previous_phase), [49, 31, 28, 6, 1, 0, 0]);
+}
+
+#[test]
+fn playing_stops_at_the_end_or_when_the_user_steps() {
+    let mut player = player(&example("traffic-light"));
+    player.start_at(53);
+    player.toggle_playing();
+    assert!(player.step() == 54 && player.hold_ms() > Some(1200.0));
+    player.play_on();
+    assert_eq!((player.step(), player.hold_ms()), (55, None));
+    player.toggle_playing();
+    assert!(player.step() == 0 && player.hold_ms().is_some());
+    player.navigate(Playlist::after);
+    assert_eq!(player.hold_ms(), None);
+}
+
+#[test]
+fn choosing_a_function_keeps_to_its_steps() {
+    let mut player = player(&cases("tests/cases/dfa").into_iter().find(|case| case.name == "refusals").unwrap());
+    player.navigate(|playlist, _| playlist.last());
+    assert_eq!(player.playlist().function_at(player.step()), player.outline().functions.len() - 1);
+    player.choose_function(1);
+    assert_eq!(player.playlist().stops, [0, 2]);
+}
+
+#[test]
+fn the_camera_keeps_each_edit_in_view_and_readable() {
+    for case in examples() {
+        let mut player = player(&case);
+        for step in 1..=player.outline().steps.len() {
+            player.go_to(step);
+            let still = player.still();
+            let Some(focus) = still.scene.graph.focus.filter(|_| still.scene.has_edits) else { continue };
+            let view = still.camera.view(Size { width: 508.0, height: 518.0 });
+            assert!(
+                view.union(focus) == view && still.camera.scale > 0.6,
+                "{} at step {step}: {:?}",
+                case.name,
+                still.camera
+            );
+        }
+    }
+}
+
+#[test]
+fn the_users_zoom_outlasts_a_step_and_fit_shows_everything() {
+    let mut player = player(&example("strip-comments"));
+    player.zoom(2.0, Point::default());
+    let scale = player.still().camera.scale;
+    player.go_to(40);
+    assert_eq!(player.still().camera.scale, scale);
+    player.frame(CameraMode::Fit);
+    let view = player.still().camera.view(Size { width: 508.0, height: 518.0 });
+    assert_eq!(view.union(player.still().scene.graph.bounds), view);
+}

@@ -1,0 +1,57 @@
+//! LLVM 22's own tools.
+
+use std::io::{Seek, Write};
+use std::process::Command;
+
+pub struct Output {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(program: &str, arguments: &[&str], input: &[u8]) -> Output {
+    let mut stdin = tempfile::tempfile().unwrap();
+    stdin.write_all(input).unwrap();
+    stdin.rewind().unwrap();
+    let output = Command::new(program).args(arguments).stdin(stdin).output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
+    Output { status: output.status.code(), stdout, stderr }
+}
+
+/// Whether the tools are there. If not, says that the test is skipped, or fails it where they are required.
+pub fn is_installed() -> bool {
+    let Some(missing) =
+        ["opt-22", "lli-22", "clang-22"].into_iter().find(|tool| Command::new(tool).arg("--version").output().is_err())
+    else {
+        return true;
+    };
+    assert!(std::env::var_os("PHISCOPE_REQUIRE_TOOLS").is_none(), "{missing} is not on PATH");
+    // The harness hides `eprintln!` for a test that passes.
+    writeln!(std::io::stderr(), "skipped {}: {missing} is not on PATH", std::thread::current().name().unwrap())
+        .unwrap();
+    false
+}
+
+pub fn opt(arguments: &[&str], source: &str) -> Output {
+    run("opt-22", &[&["-S"], arguments].concat(), source.as_bytes())
+}
+
+/// The module as `opt` prints it, or None if `opt` rejects it.
+pub fn reprinted(source: &str) -> Option<String> {
+    let output = opt(&[], source);
+    (output.status == Some(0)).then_some(output.stdout)
+}
+
+/// What `main` prints and returns. The default JIT crashes on some valid jump tables.
+pub fn behaviour(source: &str) -> (Option<i32>, String) {
+    let output = run("lli-22", &["-O0", "--jit-kind=mcjit"], source.as_bytes());
+    assert!(output.stderr.is_empty(), "{}\n{source}", output.stderr);
+    (output.status, output.stdout)
+}
+
+pub fn clang(arguments: &[&str], source: &str) -> String {
+    let output =
+        run("clang-22", &[&["-S", "-emit-llvm", "-w", "-o", "-"], arguments, &["-"]].concat(), source.as_bytes());
+    assert_eq!(output.status, Some(0), "{}", output.stderr);
+    output.stdout
+}

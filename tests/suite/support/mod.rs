@@ -1,0 +1,63 @@
+//! Inputs for the tests, and LLVM's tools to compare with.
+
+pub mod llvm;
+pub mod random;
+
+use std::path::Path;
+
+use phiscope::engine::{Request, Run};
+
+pub struct Case {
+    pub name: String,
+    pub source: String,
+}
+
+/// The `.ll` files in a folder of the checkout.
+pub fn cases(folder: &str) -> Vec<Case> {
+    let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+    let mut paths: Vec<_> =
+        entries.map(|entry| entry.unwrap().path()).filter(|path| path.extension() == Some("ll".as_ref())).collect();
+    paths.sort();
+    assert!(!paths.is_empty(), "no cases in {folder}");
+    let read = |path: &Path| Case {
+        name: path.file_stem().unwrap().to_str().unwrap().into(),
+        source: std::fs::read_to_string(path).unwrap(),
+    };
+    paths.iter().map(|path| read(path)).collect()
+}
+
+pub fn examples() -> Vec<Case> {
+    cases("www/examples")
+}
+
+pub fn example(name: &str) -> Case {
+    examples().into_iter().find(|case| case.name == name).unwrap()
+}
+
+pub fn random_cases(seeds: std::ops::Range<u64>) -> impl Iterator<Item = Case> {
+    seeds.map(|seed| Case { name: format!("seed {seed}"), source: random::state_machine(seed) })
+}
+
+/// The inputs in `tests/cases/errors`, where a line of dashes stands between two.
+pub fn faulty_inputs(case: &Case) -> impl Iterator<Item = &str> {
+    case.source.split("; ---\n")
+}
+
+impl Case {
+    fn run_with(&self, request: Request) -> Run {
+        Request { source: self.source.clone(), ..request }.run().unwrap_or_else(|error| panic!("{}:{error}", self.name))
+    }
+
+    /// Runs what the RUN line says.
+    pub fn run(&self) -> Run {
+        self.run_with(Request::default())
+    }
+
+    pub fn run_with_epilogue(&self) -> Run {
+        self.run_with(Request { epilogue: true, ..Request::default() })
+    }
+
+    pub fn reprinted(&self) -> String {
+        self.run_with(Request::new("", "")).trace.module().to_string()
+    }
+}
