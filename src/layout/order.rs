@@ -15,7 +15,7 @@ pub enum Item {
         from: usize,
         to_family: usize,
     },
-    /// Shared by all edges that leave the hub's loop for one node.
+    /// Shared by all edges that go round the outside to one node.
     ExitRail {
         to: usize,
     },
@@ -108,7 +108,7 @@ impl Placer<'_> {
         match self.skeleton.row[to_family].saturating_sub(self.skeleton.row[from_family]) {
             0 => Some(Item::BackRail { to }),
             1 => None,
-            _ if self.skeleton.is_exit(from_family, to_family) => Some(Item::ExitRail { to }),
+            _ if self.skeleton.goes_outside(from_family, to_family) => Some(Item::ExitRail { to }),
             _ => Some(Item::Rail { from, to_family }),
         }
     }

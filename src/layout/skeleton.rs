@@ -2,7 +2,7 @@
 
 use dugong::graphlib::{Graph, GraphOptions};
 use dugong::{EdgeLabel, GraphLabel, NodeLabel};
-use rustc_hash::FxHashMap as HashMap;
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 use super::History;
 
@@ -12,6 +12,9 @@ const HUB_WEIGHT: f64 = 400.0;
 const SOLE_ENTRY_WEIGHT: f64 = 110.0;
 const PLAIN_WEIGHT: f64 = 100.0;
 const EXIT_WEIGHT: f64 = 1.0;
+
+/// dagre makes a node for each row that an edge passes. Past this many, the longest edges are kept from it.
+const MAX_ROWS_PASSED: usize = 4000;
 
 /// Where a family stands relative to the lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +35,8 @@ pub struct Skeleton {
     pub zone: Vec<Zone>,
     /// Whether the family lies on a cycle with the hub.
     pub circles_hub: Vec<bool>,
+    /// The edges that were too long for dagre.
+    far: HashSet<(usize, usize)>,
     pub forward: Vec<Vec<usize>>,
     pub backward: Vec<Vec<usize>>,
 }
@@ -74,6 +79,20 @@ fn reverse_postorder(successors: &[Vec<usize>]) -> Vec<usize> {
     order
 }
 
+fn far_edges(forward: &[Vec<usize>], order: &[usize]) -> HashSet<(usize, usize)> {
+    let mut depth = vec![0; forward.len()];
+    let edges = || order.iter().flat_map(|&from| forward[from].iter().map(move |&to| (from, to)));
+    edges().for_each(|(from, to)| depth[to] = usize::max(depth[to], depth[from] + 1));
+    let mut by_length: Vec<_> = edges().map(|(from, to)| (depth[to] - depth[from] - 1, from, to)).collect();
+    by_length.sort_unstable();
+    let mut passed = 0;
+    let is_affordable = |edge: &(usize, usize, usize)| {
+        passed += edge.0;
+        passed <= MAX_ROWS_PASSED
+    };
+    by_length.into_iter().skip_while(is_affordable).map(|(_, from, to)| (from, to)).collect()
+}
+
 impl Skeleton {
     pub fn of(history: &History) -> Self {
         let count = history.nodes.len();
@@ -99,6 +118,7 @@ impl Skeleton {
             passing_x: HashMap::default(),
             zone: vec![Zone::Spine; count],
             circles_hub: vec![false; count],
+            far: far_edges(&forward, &order),
             backward: reversed(&forward),
             forward,
         };
@@ -129,8 +149,13 @@ impl Skeleton {
     }
 
     /// Whether an edge leaves the hub's loop for a block that has no place in a lane.
-    pub fn is_exit(&self, from: usize, to: usize) -> bool {
+    fn is_exit(&self, from: usize, to: usize) -> bool {
         self.circles_hub[from] && self.zone[to] == Zone::After
+    }
+
+    /// Whether an edge goes round the outside of the picture, with all others to its target.
+    pub fn goes_outside(&self, from: usize, to: usize) -> bool {
+        self.is_exit(from, to) || self.far.contains(&(from, to))
     }
 
     fn weighted_edges(&self, history: &History, rank: &[usize]) -> Vec<(usize, usize, f64)> {
@@ -141,7 +166,7 @@ impl Skeleton {
             false if Some(from) == hub => (from, to, HUB_WEIGHT),
             false => (from, to, if self.backward[to].len() == 1 { SOLE_ENTRY_WEIGHT } else { PLAIN_WEIGHT }),
         };
-        let mut edges: Vec<_> = all.map(weight).collect();
+        let mut edges: Vec<_> = all.filter(|edge| !self.far.contains(edge)).map(weight).collect();
         // Edges that are not drawn hold the exits below the loop. Nothing leads back from an exit, so they close no cycle.
         let mut exits: Vec<usize> =
             edges.iter().filter(|edge| self.is_exit(edge.0, edge.1)).map(|edge| edge.1).collect();

@@ -45,11 +45,11 @@ pub(super) fn exits(module: &Module, block: Block) -> Exits {
 
 /// `is_leftmost` says whether no other edge leaves the same block further left.
 pub(super) fn place_label(text: &str, at: LabelAt, route: &Route, is_leftmost: bool) -> Label {
-    let [_, _, rail_top, rail_end, ..] = route.0;
+    let [port, _, rail_top, rail_end, ..] = route.0;
     let (corner, x, y) = match at {
         LabelAt::Tail => (0, if is_leftmost { -4.0 } else { 4.0 }, 13.0),
         // Further down, the edge may have joined others that the label does not apply to.
-        LabelAt::Head if rail_end.y > rail_top.y => (2, -4.0, 16.0),
+        LabelAt::Head if rail_end.y > rail_top.y => (2, if rail_top.x < port.x { 4.0 } else { -4.0 }, 17.0),
         LabelAt::Head => (5, -6.0, -6.0),
     };
     Label { text: text.into(), corner, offset: Point::new(x, y) }

@@ -101,10 +101,12 @@ impl Controller {
 
     fn redraw(&self) {
         let tick = self.later(|controller, now| {
+            controller.0.next_frame.take();
             controller.0.player.borrow_mut().tick(now);
             controller.redraw();
         });
-        self.0.next_frame.set(self.player().is_moving().then(|| request_animation_frame(tick)));
+        let requested = self.0.next_frame.take();
+        self.0.next_frame.set(requested.or_else(|| self.player().is_moving().then(|| request_animation_frame(tick))));
         self.0.redraw.borrow().emit(());
     }
 }

@@ -21,8 +21,8 @@ pub use viewer::{Viewer, ViewerProps};
 /// For `adoptedStyleSheets`: a strict Content-Security-Policy blocks `<style>` and `style=`.
 pub const STYLESHEET: &str = concat!(
     include_str!("style/tokens.css"),
-    include_str!("style/viewer.css"),
     include_str!("style/sidebar.css"),
+    include_str!("style/viewer.css"),
     include_str!("style/graph.css"),
     include_str!("style/editor.css"),
 );

@@ -71,3 +71,9 @@ pageTest("bad input is shown, rejects ready, and can be mended", { html }, async
   assert.equal(await page.getByRole("alert").count(), 0);
   await assert.rejects(change(page, { function: "absent" }), /defines no function 'absent'/);
 });
+
+pageTest("in a narrow box the graph takes the whole width", { html, viewport: { width: 700, height: 720 } }, async (page) => {
+  await change(page);
+  const [element, stage] = await Promise.all(["phi-scope", ".stage"].map((part) => page.locator(part).boundingBox()));
+  assert(stage.width > element.width - 4 && stage.height > 0.6 * element.height, JSON.stringify(stage));
+});

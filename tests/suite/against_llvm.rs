@@ -64,7 +64,7 @@ fn what_we_reject_opt_rejects() {
 
 fn says_opt_is_wrong(case: &Case) -> bool {
     let trace = case.run().trace;
-    trace.steps.iter().any(|step| plain(&trace.spans(&step.note.what)).contains("miscompiles"))
+    trace.steps.iter().any(|step| plain(&trace.spans(&step.note.what)).contains("miscompile"))
 }
 
 /// Compares the result and the remarks with `opt`'s. Returns false instead if we say that `opt` is wrong here.

@@ -74,6 +74,16 @@ fn no_boxes_overlap_and_no_edge_crosses_a_box() {
 }
 
 #[test]
+fn a_thousand_early_exits_share_one_rail() {
+    let blocks: String = (0..1000).map(|n| format!("b{n}:\n  br i1 %c, label %b{}, label %b1000\n", n + 1)).collect();
+    let case =
+        Case { name: "exits".into(), source: format!("define void @f(i1 %c) {{\n{blocks}b1000:\n  ret void\n}}") };
+    let graph = scenes(&case, &Shot::default()).remove(0).graph;
+    assert_untangled(&graph, "exits");
+    assert!(graph.bounds.width() < 2000.0, "{:?}", graph.bounds);
+}
+
+#[test]
 fn blocks_never_change_sides_within_a_row_or_trade_rows() {
     for case in examples() {
         let scenes = scenes(&case, &Shot { fold_to: Some(PANE), ..Shot::default() });

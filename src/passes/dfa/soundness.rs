@@ -98,6 +98,9 @@ fn check_state(
     assumed: Const,
 ) -> Result<(), Hazard> {
     let target = |state: Value| module[machine.switch].case_target(state);
+    let fits = |state| {
+        module.is_undef_or_poison(state) || (module.is_int_constant(state) && target(state) == target(assumed.into()))
+    };
     let (mut pending, mut seen) = (vec![((machine.block, Some(assumed)), machine.root)], HashSet::default());
     while let Some((node, phi)) = pending.pop() {
         for &from in predecessors.get(&node).into_iter().flatten() {
@@ -105,9 +108,7 @@ fn check_state(
             let actual = actual.expect("the input is valid");
             if let Some(earlier) = module.inst_with(actual, Opcode::Phi) {
                 pending.extend(seen.insert((from, earlier)).then_some((from, earlier)));
-            } else if !module.is_undef_or_poison(actual)
-                && !(module.is_int_constant(actual) && target(actual) == target(assumed.into()))
-            {
+            } else if !fits(actual) {
                 return Err(Hazard::WrongState { assumed, actual });
             }
         }

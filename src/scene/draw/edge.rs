@@ -11,6 +11,8 @@ use crate::scene::{BlockView, EdgeView, Presence};
 
 const CORNER_RADIUS: f32 = 6.0;
 const ARROW_LENGTH: f32 = 7.0;
+/// On a shorter edge, a sign would hide the arrowhead or the label.
+const SHORTEST_SIGNED: f32 = 48.0;
 /// The labels of a block squeezed more than this would run into each other.
 const SMALLEST_LABELLED: f32 = 0.6;
 
@@ -56,8 +58,12 @@ fn corners(edge: &EdgeView, moment: Moment) -> Vec<Point> {
     leading_part(&corners, moment.within(if edge.with_source { 0.6 } else { 0.4 }, 1.0))
 }
 
+fn length(corners: &[Point]) -> f32 {
+    corners.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
 fn leading_part(corners: &[Point], share: f32) -> Vec<Point> {
-    let mut remaining = share * corners.windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f32>();
+    let mut remaining = share * length(corners);
     let mut part = vec![corners[0]];
     for pair in corners.windows(2) {
         let length = pair[0].distance(pair[1]);
@@ -125,7 +131,7 @@ fn draw(edge: &EdgeView, corners: &[Point], data: &str, blocks: &Blocks, moment:
     };
     let is_bold = layer >= Layer::Lit && !is_gone;
     parts.extend(arrowhead(corners, ARROW_LENGTH + if is_bold { 3.0 } else { 0.0 }));
-    if layer >= Layer::Removed && corners.len() > 1 {
+    if layer >= Layer::Removed && length(corners) >= SHORTEST_SIGNED {
         parts.push(Shape::sign(layer == Layer::Added, sign_place(corners), 7.5));
     }
     let class = classes([

@@ -27,8 +27,8 @@ pub fn is_installed() -> bool {
     };
     assert!(std::env::var_os("PHISCOPE_REQUIRE_TOOLS").is_none(), "{missing} is not on PATH");
     // The harness hides `eprintln!` for a test that passes.
-    writeln!(std::io::stderr(), "skipped {}: {missing} is not on PATH", std::thread::current().name().unwrap())
-        .unwrap();
+    let message = format!("skipped {}: {missing} is not on PATH\n", std::thread::current().name().unwrap());
+    std::io::stderr().write_all(message.as_bytes()).unwrap();
     false
 }
 

@@ -124,7 +124,7 @@ pub fn path_dropped(path: &Path, hazard: Hazard, tag: Tag) -> Note {
     Note {
         title: phrase!("Leave out the path from {source}", source = path.source),
         what: phrase!(
-            "phiscope leaves out {route}. LLVM 22 threads it, and miscompiles.",
+            "phiscope leaves out {route}. LLVM 22 threads it, and can miscompile.",
             route = Term::Route(path.route())
         ),
         why: match hazard {
