@@ -175,12 +175,19 @@ export function defineElement() {
 
     /** @returns {Promise<import("./generated/phiscope.js").Scope>} */
     async #mount() {
-      const { Scope } = await engine();
+      const { Scope, runLine } = await engine();
       this.#shadow.adoptedStyleSheets = [hostSheet, viewerSheet()];
-      this.#scope ??= new Scope(this.#root, (/** @type {number} */ step) => {
+      const onStep = (/** @type {number} */ step) => {
         this.#step = step;
         this.#emit("phiscope-step", { step, stepCount: this.#stepCount });
-      });
+      };
+      const prepend = (/** @type {string} */ pass) => {
+        const stated = this.getAttribute("passes");
+        const [passes, options] = stated ? [stated, ""] : runLine(this.source);
+        this.setAttribute("options", `${options} ${this.getAttribute("options") ?? ""}`.trim());
+        this.setAttribute("passes", `${pass},${passes}`);
+      };
+      this.#scope ??= new Scope(this.#root, onStep, prepend);
       this.#scope.setSplit(this.getAttribute("view") !== "single");
       return this.#scope;
     }

@@ -106,6 +106,16 @@ impl Dominators {
         self.node(block).filter(|node| node.depth > 0).map(|node| self.nodes[node.parent].block)
     }
 
+    /// The blocks that `root` dominates, itself first.
+    pub fn subtree(&self, root: Block) -> Vec<Block> {
+        let (mut blocks, mut pending) = (Vec::new(), Vec::from_iter(self.index.get(&root).copied()));
+        while let Some(node) = pending.pop() {
+            blocks.push(self.nodes[node].block);
+            pending.extend(&self.nodes[node].children);
+        }
+        blocks
+    }
+
     /// Every block dominates itself, and all unreachable ones.
     pub fn dominates(&self, above: Block, below: Block) -> bool {
         let Some(below) = self.node(below) else { return true };

@@ -1,23 +1,30 @@
 //! Natural loops and how they nest.
+//!
+//! LLVM never recomputes the order of a loop's blocks or of sibling loops, and both show in its
+//! output. So a pass carries one `Loops` along, and tells it what has changed.
 
 use super::Dominators;
-use crate::ir::{Arena, Block, HashMap, Module, handle};
+use crate::ir::{Arena, Block, HashMap, HashSet, IndexSet, Module, Opcode, handle};
 
 handle!(Loop);
 
 #[derive(Debug)]
 struct LoopData {
-    header: Block,
     parent: Option<Loop>,
+    children: Vec<Loop>,
+    /// The header first, and those of inner loops included. Empty once the loop is gone.
+    blocks: Vec<Block>,
 }
 
 #[derive(Debug, Default)]
 pub struct Loops {
     loops: Arena<Loop, LoopData>,
+    top_level: Vec<Loop>,
     innermost: HashMap<Block, Loop>,
 }
 
 impl Loops {
+    /// Blocks and inner loops are in reverse postorder, and top-level loops in postorder.
     pub fn of(module: &Module, dominators: &Dominators) -> Self {
         let mut loops = Self::default();
         // An inner header comes later in reverse postorder, so inner loops are found first.
@@ -25,15 +32,24 @@ impl Loops {
             let is_latch = |&block: &Block| dominators.is_reachable(block) && dominators.dominates(header, block);
             let latches: Vec<Block> = module.predecessors(header).filter(is_latch).collect();
             if !latches.is_empty() {
-                loops.add(module, dominators, header, latches);
+                loops.discover(module, dominators, header, latches);
             }
         }
+        for block in dominators.reverse_postorder() {
+            let Some(innermost) = loops.innermost(block) else { continue };
+            let is_header = loops.header(innermost) == block;
+            if is_header {
+                loops.siblings_mut(loops.parent(innermost)).push(innermost);
+            }
+            loops.list(if is_header { loops.parent(innermost) } else { Some(innermost) }, block);
+        }
+        loops.top_level.reverse();
         loops
     }
 
     /// Walks backward from the latches, and takes in whole the inner loops it meets.
-    fn add(&mut self, module: &Module, dominators: &Dominators, header: Block, mut pending: Vec<Block>) {
-        let new = self.loops.push(LoopData { header, parent: None });
+    fn discover(&mut self, module: &Module, dominators: &Dominators, header: Block, mut pending: Vec<Block>) {
+        let new = self.loops.push(LoopData { parent: None, children: Vec::new(), blocks: vec![header] });
         self.innermost.insert(header, new);
         while let Some(block) = pending.pop() {
             let entered_at = match self.outermost(block) {
@@ -52,7 +68,50 @@ impl Loops {
     }
 
     pub fn header(&self, of: Loop) -> Block {
-        self.loops[of].header
+        self.loops[of].blocks[0]
+    }
+
+    pub fn blocks(&self, of: Loop) -> &[Block] {
+        &self.loops[of].blocks
+    }
+
+    pub fn exists(&self, which: Loop) -> bool {
+        !self.blocks(which).is_empty()
+    }
+
+    pub fn parent(&self, of: Loop) -> Option<Loop> {
+        self.loops[of].parent
+    }
+
+    /// The loops right inside `parent` or, with None, the top-level ones.
+    pub fn children(&self, parent: Option<Loop>) -> &[Loop] {
+        parent.map_or(&self.top_level, |parent| &self.loops[parent].children)
+    }
+
+    /// A loop and then those around it.
+    pub fn outward(&self, start: Option<Loop>) -> impl Iterator<Item = Loop> + Clone {
+        std::iter::successors(start, |&inner| self.parent(inner))
+    }
+
+    /// These loops and all inside them, each before its inner ones.
+    pub fn preorder(&self, roots: &[Loop]) -> Vec<Loop> {
+        let (mut order, mut pending) = (Vec::new(), Vec::from_iter(roots.iter().rev().copied()));
+        while let Some(next) = pending.pop() {
+            order.push(next);
+            pending.extend(self.children(Some(next)).iter().rev());
+        }
+        order
+    }
+
+    /// These loops and all inside them, each after its inner ones.
+    pub fn postorder(&self, roots: &[Loop]) -> Vec<Loop> {
+        let (mut order, mut pending) = (Vec::new(), roots.to_vec());
+        while let Some(next) = pending.pop() {
+            order.push(next);
+            pending.extend(self.children(Some(next)));
+        }
+        order.reverse();
+        order
     }
 
     pub fn innermost(&self, block: Block) -> Option<Loop> {
@@ -60,14 +119,141 @@ impl Loops {
     }
 
     pub fn outermost(&self, block: Block) -> Option<Loop> {
-        self.around(block).last()
+        self.outward(self.innermost(block)).last()
+    }
+
+    pub fn headed_by(&self, block: Block) -> Option<Loop> {
+        self.innermost(block).filter(|&innermost| self.header(innermost) == block)
     }
 
     pub fn contains(&self, outer: Loop, block: Block) -> bool {
-        self.around(block).any(|around| around == outer)
+        self.outward(self.innermost(block)).any(|around| around == outer)
     }
 
-    fn around(&self, block: Block) -> impl Iterator<Item = Loop> {
-        std::iter::successors(self.innermost(block), |&inner| self.loops[inner].parent)
+    /// The edges that leave a loop, in the order of its blocks.
+    pub fn exit_edges(&self, module: &Module, of: Loop) -> Vec<(Block, Block)> {
+        let edges = self.blocks(of).iter().flat_map(|&from| module.successors(from).map(move |to| (from, to)));
+        edges.filter(|&(_, to)| !self.contains(of, to)).collect()
+    }
+
+    pub fn exits(&self, module: &Module, of: Loop) -> IndexSet<Block> {
+        self.exit_edges(module, of).into_iter().map(|(_, exit)| exit).collect()
+    }
+
+    /// The sources of the back edges, one per edge.
+    pub fn latches(&self, module: &Module, of: Loop) -> Vec<Block> {
+        module.predecessors(self.header(of)).filter(|&from| self.contains(of, from)).collect()
+    }
+
+    /// The one block outside the loop that leads to its header, if it leads nowhere else.
+    pub fn preheader(&self, module: &Module, of: Loop) -> Option<Block> {
+        let mut entering = module.predecessors(self.header(of)).filter(|&from| !self.contains(of, from));
+        let only = entering.next().filter(|_| entering.next().is_none())?;
+        let opcode = module[module.terminator(only)?].opcode;
+        let is_plain = matches!(opcode, Opcode::Br | Opcode::Switch | Opcode::IndirectBr);
+        (is_plain && module.successors(only).nth(1).is_none()).then_some(only)
+    }
+
+    /// Whether only the loop's own blocks lead to `exit`.
+    pub fn is_dedicated(&self, module: &Module, of: Loop, exit: Block) -> bool {
+        module.predecessors(exit).all(|from| self.contains(of, from))
+    }
+
+    /// Whether the loop has a preheader, one back edge and dedicated exits.
+    pub fn is_simplified(&self, module: &Module, which: Loop) -> bool {
+        self.preheader(module, which).is_some()
+            && self.latches(module, which).len() == 1
+            && self.exits(module, which).into_iter().all(|exit| self.is_dedicated(module, which, exit))
+    }
+}
+
+/// Keeping up with a pass.
+impl Loops {
+    fn siblings_mut(&mut self, parent: Option<Loop>) -> &mut Vec<Loop> {
+        match parent {
+            Some(parent) => &mut self.loops[parent].children,
+            None => &mut self.top_level,
+        }
+    }
+
+    fn edit_lists(&mut self, innermost: Option<Loop>, edit: impl Fn(&mut Vec<Block>)) {
+        let mut next = innermost;
+        while let Some(around) = next {
+            edit(&mut self.loops[around].blocks);
+            next = self.parent(around);
+        }
+    }
+
+    fn list(&mut self, innermost: Option<Loop>, block: Block) {
+        self.edit_lists(innermost, |blocks| blocks.push(block));
+    }
+
+    /// Appends a new block to a loop and to those around it.
+    pub fn add_block(&mut self, innermost: Option<Loop>, block: Block) {
+        self.innermost.extend(innermost.map(|innermost| (block, innermost)));
+        self.list(innermost, block);
+    }
+
+    pub fn remove_block(&mut self, block: Block) {
+        let innermost = self.innermost.remove(&block);
+        self.edit_lists(innermost, |blocks| blocks.retain(|&other| other != block));
+    }
+
+    /// `new` takes the place of `old`, which moves to the end.
+    pub fn add_block_in_front(&mut self, new: Block, old: Block) {
+        let innermost = self.innermost(old);
+        self.innermost.extend(innermost.map(|innermost| (new, innermost)));
+        self.edit_lists(innermost, |blocks| {
+            blocks.iter_mut().filter(|block| **block == old).for_each(|block| *block = new);
+            blocks.push(old);
+        });
+    }
+
+    /// Wraps a loop in a new one, whose header is one of its blocks. [`Self::refresh`] must follow.
+    pub fn wrap(&mut self, inner: Loop, header: Block) -> Loop {
+        let (parent, mut blocks) = (self.parent(inner), self.blocks(inner).to_vec());
+        let position = blocks.iter().position(|&block| block == header).expect("the header is in the loop");
+        blocks.swap(0, position);
+        let outer = self.loops.push(LoopData { parent, children: vec![inner], blocks });
+        self.siblings_mut(parent).iter_mut().filter(|sibling| **sibling == inner).for_each(|place| *place = outer);
+        self.loops[inner].parent = Some(outer);
+        outer
+    }
+
+    /// Takes over which block is in which loop from a `fresh` analysis, and keeps the orders. A loop is known by its
+    /// header. Blocks that are new to a loop are appended in the order of `new_blocks`; loops that are new to a parent,
+    /// in that of `new_headers`.
+    pub fn refresh(&mut self, fresh: &Self, new_blocks: &[Block], new_headers: &[Block]) {
+        let old_order = self.preorder(&self.top_level);
+        let mut by_header: HashMap<Block, Loop> = old_order.iter().map(|&old| (self.header(old), old)).collect();
+        let old_blocks: HashMap<Loop, Vec<Block>> =
+            old_order.iter().map(|&old| (old, std::mem::take(&mut self.loops[old].blocks))).collect();
+        let (fresh_order, mut moved) = (fresh.preorder(&fresh.top_level), IndexSet::default());
+        for &found in &fresh_order {
+            let parent = fresh.parent(found).map(|parent| by_header[&fresh.header(parent)]);
+            let unknown = || self.loops.push(LoopData { parent, children: Vec::new(), blocks: Vec::new() });
+            let own = *by_header.entry(fresh.header(found)).or_insert_with(unknown);
+            let known = old_blocks.get(&own);
+            if known.is_none() || self.parent(own) != parent {
+                moved.insert(own);
+            }
+            let mut members: HashSet<Block> = fresh.blocks(found).iter().copied().collect();
+            let in_order =
+                [&fresh.blocks(found)[..1], known.map_or(&[], Vec::as_slice), new_blocks, fresh.blocks(found)];
+            self.loops[own].blocks = in_order.concat().into_iter().filter(|block| members.remove(block)).collect();
+            self.loops[own].parent = parent;
+        }
+        for parent in old_order.iter().copied().map(Some).chain([None]) {
+            let mut children = std::mem::take(self.siblings_mut(parent));
+            children.retain(|&child| self.exists(child) && !moved.contains(&child));
+            *self.siblings_mut(parent) = children;
+        }
+        let named = new_headers.iter().filter_map(|header| by_header.get(header).copied());
+        let arriving: IndexSet<Loop> = named.chain(old_order).chain(moved.iter().copied()).collect();
+        for new in arriving.into_iter().filter(|new| moved.contains(new)) {
+            self.siblings_mut(self.parent(new)).push(new);
+        }
+        self.innermost =
+            fresh.innermost.iter().map(|(&block, &found)| (block, by_header[&fresh.header(found)])).collect();
     }
 }

@@ -1,13 +1,24 @@
 //! Facts about a module. Nothing here changes the IR.
 
+mod alias;
 mod cost;
+mod definedness;
 mod dominators;
 mod effects;
+mod execution;
 mod loops;
+mod memory;
 mod verify;
 
+pub use alias::{Aliasing, Harmless};
 pub use cost::{CostModel, Target};
+pub use definedness::{Definedness, Taint};
 pub use dominators::Dominators;
-pub use effects::{ephemeral_values, has_side_effects};
+pub use effects::{
+    Reach, ephemeral_among, ephemeral_values, has_side_effects, is_ordered, is_speculatable, may_read_memory, may_stop,
+    may_write_memory,
+};
+pub use execution::must_execute;
 pub use loops::{Loop, Loops};
+pub use memory::{MemoryAccess, memory_graph};
 pub use verify::{Fault, Problem, verify_function, verify_input};

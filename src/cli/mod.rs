@@ -12,7 +12,7 @@ use regex_lite::Regex;
 
 use crate::engine::{Error, Report, Request};
 use crate::passes::RunLine;
-use crate::trace::Trace;
+use crate::trace::{Trace, plain};
 
 const BAD_INPUT: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -107,6 +107,9 @@ fn steps(trace: &mut Trace, matches: &ArgMatches) -> Result<String, Failure> {
         let number =
             number.ok_or_else(|| Failure::usage(format!("there is no step '{at}'; the steps are 0 to {count}")))?;
         return Ok(trace.seek(number).to_string());
+    }
+    if let Some(advice) = &trace.advice {
+        eprintln!("note: {} Put '{}' first in -passes.", plain(&trace.spans(&advice.why)), advice.pass);
     }
     let report = Report::of(trace);
     Ok(if matches.get_flag("json") {

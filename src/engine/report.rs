@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::verify_function;
-use crate::ir::HashSet;
+use crate::ir::{HashSet, Opcode};
 use crate::trace::{Change, Edit, Phrase, Trace, plain};
 
 /// Fields may be added within a version. Changing or removing one takes a new version.
@@ -32,24 +32,26 @@ pub struct StepReport {
 #[derive(Debug, Serialize)]
 pub struct EditReport {
     pub kind: &'static str,
+    /// Empty for an edit outside function bodies.
     pub block: String,
 }
 
 impl Report {
     pub fn of(trace: &mut Trace) -> Self {
+        trace.fix_numbers();
         let mut invalid_functions = HashSet::default();
         let steps = (1..=trace.steps.len()).map(|number| {
             trace.seek(number);
             let (module, step) = (trace.module(), &trace.steps[number - 1]);
             let (note, edits) = (&step.note, trace.edits_of(step));
-            if let Some(function) = step.function.filter(|_| !edits.is_empty()) {
+            for &function in step.functions().iter().filter(|_| !edits.is_empty()) {
                 invalid_functions.remove(&function);
                 invalid_functions.extend(verify_function(module, function).first().map(|_| function));
             }
             let text = |phrase: &Phrase| plain(&trace.spans(phrase));
             let describe = |edit: &Edit| EditReport {
                 kind: kind(trace, edit),
-                block: module.label(module[edit.block].name).into(),
+                block: edit.block.map_or_else(String::new, |block| module.label(module[block].name).into()),
             };
             StepReport {
                 title: text(&note.title),
@@ -72,15 +74,20 @@ impl Report {
 
 fn kind(trace: &Trace, edit: &Edit) -> &'static str {
     match edit.change {
-        Change::AddBlock { .. } if trace.copies.contains_key(&edit.block) => "clone-block",
+        Change::AddFunction { .. } => "add-function",
+        Change::DeleteFunction { .. } => "delete-function",
+        Change::SetAttributes { .. } => "replace-attributes",
+        Change::AddBlock { .. } if edit.block.is_some_and(|block| trace.copies.contains_key(&block)) => "clone-block",
         Change::AddBlock { .. } => "add-block",
         Change::DeleteBlock { .. } => "delete-block",
         Change::Insert { .. } => "insert-instruction",
         Change::Erase { .. } => "erase-instruction",
         Change::SetOperand { .. } if edit.moved_edge(trace.module()).is_some() => "retarget-edge",
         Change::SetOperand { .. } => "replace-operand",
-        Change::SetAttachment { .. } => "replace-metadata",
-        Change::AddEntry { .. } => "add-phi-entry",
-        Change::RemoveEntry { .. } => "remove-phi-entry",
+        Change::SetAttachment { .. } | Change::SetReference { .. } => "replace-metadata",
+        Change::AddPair { inst, .. } if trace.module()[inst].opcode == Opcode::Switch => "add-case",
+        Change::RemovePair { inst, .. } if trace.module()[inst].opcode == Opcode::Switch => "remove-case",
+        Change::AddPair { .. } => "add-phi-entry",
+        Change::RemovePair { .. } => "remove-phi-entry",
     }
 }

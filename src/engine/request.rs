@@ -71,7 +71,7 @@ impl Request {
         let module = parse(&self.source).map_err(Error::Input)?;
         verify_input(&module, &self.source).map_err(Error::Input)?;
         let mut rec = Recorder::new(module);
-        pipeline.run(&mut rec, &options);
+        pipeline.run(&mut rec, &options).map_err(Error::Usage)?;
         let step_count = rec.trace().steps.len();
         if self.epilogue {
             run_as_epilogue(&mut rec, &pipeline);

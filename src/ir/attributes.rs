@@ -1,6 +1,8 @@
 //! Attributes of functions, calls, parameters and results, kept as lists that print back unchanged.
 
-use super::{Module, Symbol, Type, handle};
+use std::borrow::Cow;
+
+use super::{Arg, Inst, Module, Symbol, Type, handle};
 
 handle!(
     /// An interned list of attributes.
@@ -33,6 +35,16 @@ pub enum AttrArgument {
     Text(Symbol),
 }
 
+impl Attribute {
+    pub fn keyword(name: &'static str) -> Self {
+        Self::Keyword { name, argument: AttrArgument::None }
+    }
+
+    pub fn is(&self, wanted: &str) -> bool {
+        matches!(self, Self::Keyword { name, .. } if *name == wanted)
+    }
+}
+
 /// What a function and a call both state about how the call is made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signature {
@@ -45,7 +57,35 @@ pub struct Signature {
 
 impl Module {
     pub fn has_attribute(&self, set: AttrSet, wanted: &str) -> bool {
-        self[set].iter().any(|attribute| matches!(attribute, Attribute::Keyword { name, .. } if *name == wanted))
+        self[set].iter().any(|attribute| attribute.is(wanted))
+    }
+
+    /// What stands in the parentheses of an attribute such as `memory(…)`.
+    pub fn attribute_text(&self, set: AttrSet, wanted: &str) -> Option<Cow<'_, str>> {
+        self[set].iter().find_map(|attribute| match *attribute {
+            Attribute::Keyword { name, argument: AttrArgument::Text(text) } if name == wanted => {
+                Some(self.symbols.text(text))
+            }
+            _ => None,
+        })
+    }
+
+    pub fn argument_attrs(&self, arg: Arg) -> AttrSet {
+        let function = self[arg].function;
+        let index = self.args_of(function).iter().position(|&other| other == arg);
+        self.signature(function).param_attrs[index.expect("an argument is one of its function's")]
+    }
+
+    /// Whether a call, or the function it names, has one of these attributes on an argument or, with None, on the result.
+    pub fn passes_with(&self, call: Inst, argument: Option<usize>, any_of: &[&str]) -> bool {
+        let own = self[call].call().map(|call| &call.signature);
+        let callee = self.called_function(call).and_then(|callee| self.as_function(callee));
+        let signatures = own.into_iter().chain(callee.map(|callee| &callee.signature));
+        let mut sets = signatures.filter_map(|signature| match argument {
+            Some(index) => signature.param_attrs.get(index).copied(),
+            None => Some(signature.result_attrs),
+        });
+        sets.any(|set| any_of.iter().any(|name| self.has_attribute(set, name)))
     }
 
     /// The value of the attribute `"key"="value"`.

@@ -57,6 +57,18 @@ pub struct ConstExpr {
     pub operands: Vec<Const>,
 }
 
+impl ConstData {
+    /// The constants that this one is made of.
+    pub fn parts_mut(&mut self) -> &mut [Const] {
+        match self {
+            Self::Aggregate(parts) | Self::PtrAuth(parts) => parts,
+            Self::Expr(expression) => &mut expression.operands,
+            Self::Splat(part) | Self::DsoLocalEquivalent(part) | Self::NoCfi(part) => std::slice::from_mut(part),
+            _ => &mut [],
+        }
+    }
+}
+
 impl Module {
     pub fn constant(&mut self, ty: Type, data: ConstData) -> Const {
         self.constants.intern((ty, data))
@@ -119,5 +131,10 @@ impl Module {
             ConstData::Global(global) => Some(*global),
             _ => None,
         }
+    }
+
+    /// The value of an `i1` constant.
+    pub fn bool_value(&self, value: Value) -> Option<bool> {
+        self.int_value(value).filter(|_| self.type_of(value) == Type::BOOL).map(|value| value != 0)
     }
 }

@@ -77,6 +77,19 @@ impl DataLayout {
         self.extent(types, ty).stride
     }
 
+    /// The number of bytes that a load or store of this type touches.
+    pub fn access_size(&self, types: &Types, ty: Type) -> u64 {
+        match u64::from(self.scalar_bits(types, ty)) * types.lanes(ty).map_or(1, |lanes| u64::from(lanes.0)) {
+            0 => self.stride(types, ty),
+            bits => bits.div_ceil(8),
+        }
+    }
+
+    /// The alignment that the ABI gives a type, in bytes.
+    pub fn alignment(&self, types: &Types, ty: Type) -> u64 {
+        self.extent(types, ty).align
+    }
+
     pub fn field_offset(&self, types: &Types, ty: Type, index: usize) -> u64 {
         let TypeData::Struct { fields, packed } = types.body(ty) else { return 0 };
         let end = self.packed_extent(types, &fields[..index], *packed).stride;

@@ -17,6 +17,13 @@ pub struct GlobalData {
     pub kind: GlobalKind,
 }
 
+impl GlobalData {
+    pub fn new(name: Name, kind: GlobalKind) -> Self {
+        let (qualifiers, properties, attachments) = Default::default();
+        Self { name, address_space: 0, qualifiers, unnamed_addr: None, properties, attachments, kind }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum GlobalKind {
     /// Named but not written out, which LLVM allows for intrinsics.

@@ -73,6 +73,26 @@ impl Predicate {
             _ => self as u8 >= Self::Ugt as u8,
         }
     }
+
+    fn partner(self, pairs: &[(Self, Self)]) -> Self {
+        let other = |&(a, b): &(Self, Self)| if self == a { Some(b) } else { (self == b).then_some(a) };
+        pairs.iter().find_map(other).unwrap_or(self)
+    }
+
+    /// The predicate that holds exactly when this one does not.
+    pub fn inverse(self, compare: Opcode) -> Self {
+        use Predicate::*;
+        self.partner(match compare {
+            Opcode::ICmp => &[(Eq, Ne), (Sgt, Sle), (Sge, Slt), (Ugt, Ule), (Uge, Ult)],
+            _ => &[(False, True), (Oeq, Une), (Ogt, Ule), (Oge, Ult), (Olt, Uge), (Ole, Ugt), (One, Ueq), (Ord, Uno)],
+        })
+    }
+
+    /// The predicate that says the same with the operands exchanged.
+    pub fn swapped(self) -> Self {
+        use Predicate::*;
+        self.partner(&[(Sgt, Slt), (Sge, Sle), (Ugt, Ult), (Uge, Ule), (Ogt, Olt), (Oge, Ole)])
+    }
 }
 
 keywords!(Ordering {
@@ -160,6 +180,12 @@ impl Flags {
         let rest = if fast { self.0 & !Self::FAST.0 } else { self.0 };
         let words = Self::WORDS.into_iter().enumerate().filter(move |(bit, _)| rest >> bit & 1 == 1);
         fast.then_some("fast").into_iter().chain(words.map(|(_, word)| word))
+    }
+
+    /// Whether the flags promise something, so that the result is `poison` where it does not hold.
+    pub fn can_poison(self) -> bool {
+        const NO_NAN_OR_INFINITY: u32 = 0b110;
+        self.0 & (NO_NAN_OR_INFINITY | (Self::ATOMIC.0 - Self::IN_BOUNDS.0)) != 0
     }
 
     pub fn contains(self, other: Self) -> bool {
@@ -327,6 +353,24 @@ impl InstData {
 
     pub fn is_unconditional_branch(&self) -> bool {
         self.opcode == Opcode::Br && self.operands.len() == 1
+    }
+
+    pub fn is_conditional_branch(&self) -> bool {
+        self.opcode == Opcode::Br && self.operands.len() == 3
+    }
+
+    /// What a conditional branch, a switch or a select decides on.
+    pub fn condition(&self) -> Option<Value> {
+        let decides = self.is_conditional_branch() || matches!(self.opcode, Opcode::Switch | Opcode::Select);
+        decides.then(|| self.operand(0))
+    }
+
+    pub fn successor(&self, index: usize) -> Block {
+        self.successors().nth(index).expect("the terminator has that many successors")
+    }
+
+    pub fn predicate(&self) -> Option<Predicate> {
+        if let Detail::Compare(predicate) = self.detail { Some(predicate) } else { None }
     }
 
     pub fn call(&self) -> Option<&Call> {

@@ -2,18 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::{Const, Inst, Module, Symbol, handle};
+use super::{Const, Global, Inst, Module, Symbol, handle};
 
 handle!(Md);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+const MAX_SCOPE_DEPTH: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum MdData {
     String(Symbol),
     Const(Const),
     Node(MdNode),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MdNode {
     pub distinct: bool,
     /// `DILocation` and the like. None for a plain tuple.
@@ -21,13 +23,13 @@ pub struct MdNode {
     pub fields: Vec<MdField>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MdField {
     pub label: Option<Symbol>,
     pub operand: MdOperand,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum MdOperand {
     Null,
     Ref(Md),
@@ -43,7 +45,89 @@ pub struct Attachment {
     pub node: Md,
 }
 
+/// What carries attachments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Inst(Inst),
+    Global(Global),
+}
+
+impl MdNode {
+    pub fn tuple(members: impl IntoIterator<Item = Md>) -> Self {
+        let field = |member| MdField { label: None, operand: MdOperand::Ref(member) };
+        Self { fields: members.into_iter().map(field).collect(), ..Self::default() }
+    }
+
+    /// What the node refers to, in the written order.
+    pub fn references(&self) -> impl Iterator<Item = Md> {
+        let operands = self.fields.iter().flat_map(|field| match &field.operand {
+            MdOperand::List(members) => members.as_slice(),
+            _ => std::slice::from_ref(field),
+        });
+        operands.filter_map(|field| if let MdOperand::Ref(target) = field.operand { Some(target) } else { None })
+    }
+
+    pub fn references_mut(&mut self) -> impl Iterator<Item = &mut Md> {
+        let operands = self.fields.iter_mut().flat_map(|field| match field {
+            MdField { operand: MdOperand::List(members), .. } => members.as_mut_slice(),
+            _ => std::slice::from_mut(field),
+        });
+        operands.filter_map(|field| if let MdOperand::Ref(target) = &mut field.operand { Some(target) } else { None })
+    }
+}
+
 impl Module {
+    /// What a node refers to. Nothing for a string or a constant.
+    pub fn md_references(&self, md: Md) -> impl Iterator<Item = Md> {
+        self.md_node(md).into_iter().flat_map(MdNode::references)
+    }
+
+    pub fn md_kind(&self, md: Md) -> Option<&'static str> {
+        self.md_node(md)?.kind
+    }
+
+    pub fn md_string(&self, md: Md) -> Option<Cow<'_, str>> {
+        if let MdData::String(text) = self[md] { Some(self.symbols.text(text)) } else { None }
+    }
+
+    pub fn md_integer(&self, md: Md) -> Option<u128> {
+        if let MdData::Const(constant) = self[md] { self.unsigned_value(constant.into()) } else { None }
+    }
+
+    /// The string that a tuple starts with, such as `branch_weights`.
+    pub fn md_heading(&self, md: Md) -> Option<Cow<'_, str>> {
+        self.md_string(self.md_references(md).next()?)
+    }
+
+    pub fn attachments(&self, owner: Owner) -> &[Attachment] {
+        match owner {
+            Owner::Inst(inst) => &self[inst].attachments,
+            Owner::Global(global) => &self[global].attachments,
+        }
+    }
+
+    pub fn attached(&self, inst: Inst, kind: &str) -> Option<Md> {
+        self.attachment(&self[inst].attachments, kind).map(|attachment| attachment.node)
+    }
+
+    /// The weights in an instruction's `!prof`, one per successor.
+    pub fn branch_weights(&self, inst: Inst) -> Option<Vec<u64>> {
+        let node =
+            self.attached(inst, "prof").filter(|&node| self.md_heading(node).as_deref() == Some("branch_weights"))?;
+        Some(self.md_references(node).filter_map(|weight| Some(self.md_integer(weight)? as u64)).collect())
+    }
+
+    /// The subprogram that a scope, location or variable lies in.
+    pub fn subprogram_around(&self, md: Md) -> Option<Md> {
+        self.scopes_around(md).find(|&scope| self.md_kind(scope) == Some("DISubprogram"))
+    }
+
+    /// A debug node, and then its scopes from the inside out.
+    pub fn scopes_around(&self, md: Md) -> impl Iterator<Item = Md> + Clone {
+        // The verifier does not look at metadata, so scopes may run in a circle.
+        std::iter::successors(Some(md), |&inner| self.md_reference(inner, "scope")).take(MAX_SCOPE_DEPTH)
+    }
+
     pub fn md_node(&self, md: Md) -> Option<&MdNode> {
         match &self[md] {
             MdData::Node(node) => Some(node),
@@ -73,18 +157,6 @@ impl Module {
 
     pub fn highest_atom_group(&self) -> u64 {
         self.metadata.iter().filter_map(|(md, _)| self.atom_group(md)).max().unwrap_or(0)
-    }
-
-    /// A new node like `md`, but with another text in one field.
-    pub(crate) fn md_with_literal(&mut self, md: Md, label: &str, text: &str) -> Md {
-        let (label, text) = (Some(self.symbols.intern(label)), self.symbols.intern(text));
-        let mut fields = self.md_node(md).expect("only nodes have fields").fields.clone();
-        fields
-            .iter_mut()
-            .filter(|field| field.label == label)
-            .for_each(|field| field.operand = MdOperand::Literal(text));
-        let kind = self.md_node(md).and_then(|node| node.kind);
-        self.metadata.push(MdData::Node(MdNode { distinct: false, kind, fields }))
     }
 
     pub fn debug_location(&self, inst: Inst) -> Option<Attachment> {

@@ -59,6 +59,21 @@ impl Module {
         }
     }
 
+    /// The signature of a global that is known to be a function.
+    pub fn signature(&self, function: Global) -> &Signature {
+        &self.as_function(function).expect("the global is a function").signature
+    }
+
+    pub fn args_of(&self, function: Global) -> &[Arg] {
+        self.as_function(function).map_or(&[], |function| &function.args)
+    }
+
+    /// The global with this name, even if it is an intrinsic that is used without a declaration.
+    pub fn global_named(&self, name: &[u8]) -> Option<Global> {
+        let name = Name::Named(self.symbols.find(name)?);
+        self.globals.iter().find(|(_, data)| data.name == name).map(|(global, _)| global)
+    }
+
     /// The functions that have a body, in order.
     pub fn definitions(&self) -> impl Iterator<Item = Global> {
         self.global_order.iter().copied().filter(|&global| !self.blocks_of(global).is_empty())
@@ -71,7 +86,7 @@ impl Module {
 
     /// A function's arguments, blocks and instructions, in the order they are printed.
     pub fn locals(&self, function: Global) -> impl Iterator<Item = Value> {
-        let args = self.as_function(function).into_iter().flat_map(|function| &function.args);
+        let args = self.args_of(function).iter();
         let blocks = self.blocks_of(function).iter();
         let body = blocks.flat_map(|&block| [block.into()].into_iter().chain(self.insts(block).map(Value::from)));
         args.map(|&arg| arg.into()).chain(body)
@@ -98,6 +113,27 @@ impl Module {
         self[block].lines.last().copied().filter(|&inst| self[inst].opcode.is_terminator())
     }
 
+    /// The terminator of a block that is known to have one.
+    pub fn terminator_of(&self, block: Block) -> Inst {
+        self.terminator(block).expect("the block has a terminator")
+    }
+
+    pub fn first_non_phi(&self, block: Block) -> Option<Inst> {
+        self.insts(block).find(|&inst| self[inst].opcode != Opcode::Phi)
+    }
+
+    /// The index of the first line after the block's PHIs and its exception pad.
+    pub fn body_start(&self, block: Block) -> usize {
+        let is_head = |opcode: Opcode| opcode == Opcode::Phi || (opcode.is_exception_pad() && !opcode.is_terminator());
+        self[block].lines.iter().take_while(|&&inst| is_head(self[inst].opcode)).count()
+    }
+
+    /// An instruction's index among the lines of its block.
+    pub fn position_of(&self, inst: Inst) -> usize {
+        let lines = &self[self.block_of(inst)].lines;
+        lines.iter().rposition(|&other| other == inst).expect("the instruction is in its block")
+    }
+
     /// One item per edge, in the terminator's order.
     pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> + Clone {
         self.terminator(block).into_iter().flat_map(|terminator| self[terminator].successors())
@@ -107,6 +143,12 @@ impl Module {
     pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + Clone {
         let branches = self.users(block.into()).filter(|&user| self[user].opcode.is_terminator());
         branches.filter_map(|branch| self[branch].block)
+    }
+
+    /// The source of a block's one incoming edge, if it has exactly one.
+    pub fn single_predecessor(&self, block: Block) -> Option<Block> {
+        let mut predecessors = self.predecessors(block);
+        predecessors.next().filter(|_| predecessors.next().is_none())
     }
 
     fn use_list(&self, value: Value) -> &[Use] {

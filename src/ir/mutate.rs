@@ -28,20 +28,20 @@ impl Module {
         self.blocks.push(BlockData { name, ..BlockData::default() })
     }
 
-    fn block_list(&mut self, function: Global) -> &mut Vec<Block> {
+    fn function_mut(&mut self, function: Global) -> &mut Function {
         match &mut self.globals[function].kind {
-            GlobalKind::Function(function) => &mut function.blocks,
-            _ => unreachable!("only a function has blocks"),
+            GlobalKind::Function(function) => function,
+            _ => unreachable!("the global is a function"),
         }
     }
 
     pub(crate) fn link_block(&mut self, block: Block, function: Global, position: usize) {
-        self.block_list(function).insert(position, block);
+        self.function_mut(function).blocks.insert(position, block);
         self.blocks[block].function = Some(function);
     }
 
     pub(crate) fn unlink_block(&mut self, function: Global, position: usize) {
-        let block = self.block_list(function).remove(position);
+        let block = self.function_mut(function).blocks.remove(position);
         self.blocks[block].function = None;
     }
 
@@ -67,8 +67,49 @@ impl Module {
         self.add_use(inst, operand);
     }
 
-    pub(crate) fn put_attachment(&mut self, inst: Inst, index: usize, node: Md) {
-        self.insts[inst].attachments[index].node = node;
+    /// Takes out the attachment at `index` if there `was` one, and puts `new` there.
+    pub(crate) fn put_attachment(&mut self, owner: Owner, index: usize, was: bool, new: Option<Attachment>) {
+        let attachments = match owner {
+            Owner::Inst(inst) => &mut self.insts[inst].attachments,
+            Owner::Global(global) => &mut self.globals[global].attachments,
+        };
+        if was {
+            attachments.remove(index);
+        }
+        if let Some(new) = new {
+            attachments.insert(index, new);
+        }
+    }
+
+    /// Metadata that nothing refers to yet.
+    pub(crate) fn new_metadata(&mut self, data: MdData) -> Md {
+        self.metadata.push(data)
+    }
+
+    /// Sets one of a node's [references](MdNode::references).
+    pub(crate) fn put_reference(&mut self, node: Md, index: usize, target: Md) {
+        let MdData::Node(node) = &mut self.metadata[node] else { unreachable!("only a node has references") };
+        *node.references_mut().nth(index).expect("the reference exists") = target;
+    }
+
+    /// A function without a body that is not in the module yet, with one argument per name.
+    pub(crate) fn new_function(&mut self, header: GlobalData, arguments: &[Name]) -> Global {
+        let function = self.globals.push(header);
+        let types = self.types.function_parts(self.signature(function).ty).1.to_vec();
+        let new_arg = |(&name, ty)| self.args.push(ArgData { name, ty, function, uses: Vec::new() });
+        let args = arguments.iter().zip(types).map(new_arg).collect();
+        let own = self.function_mut(function);
+        (own.args, own.blocks) = (args, Vec::new());
+        function
+    }
+
+    pub(crate) fn put_function_attrs(&mut self, function: Global, attrs: AttrSet) {
+        self.function_mut(function).signature.function_attrs = attrs;
+    }
+
+    pub(crate) fn block_address(&mut self, ty: Type, function: Global, block: Block) -> Const {
+        self.blocks[block].address_taken = true;
+        self.constant(ty, ConstData::BlockAddress { function, block })
     }
 
     /// Puts a pair of operands at `index`, and the pair that was there at the end.

@@ -1,7 +1,7 @@
 //! The x coordinates of one stage: items are merged into straight columns, which then settle near their neighbours.
 
 use super::order::{Item, Order};
-use super::skeleton::Zone;
+
 use super::{Edge, History, Life};
 
 const BOX_GAP: f32 = 16.0;
@@ -88,17 +88,17 @@ fn hull(known: Option<(usize, usize)>, (first, last): (usize, usize)) -> (usize,
     known.map_or((first, last), |known| (known.0.min(first), known.1.max(last)))
 }
 
-/// A lane's walls are as tall as all that is in it.
+/// A pair of walls is as tall as all that stands between them.
 fn raise_walls(order: &Order, rows: &mut [Option<(usize, usize)>]) {
-    let mut heights = vec![None; order.lane_columns.len()];
-    for (&zone, &covered) in order.zone.iter().zip(rows.iter()) {
-        if let (Zone::Lane(lane), Some(covered)) = (zone, covered) {
-            heights[lane] = Some(hull(heights[lane], covered));
+    let mut open = Vec::new();
+    for (index, item) in order.items.iter().enumerate() {
+        match item {
+            Item::Wall { is_right: false, .. } => open.push(index),
+            Item::Wall { .. } => rows[index] = rows[open.pop().expect("walls come in pairs")],
+            _ => {}
         }
-    }
-    for (item, covered) in order.items.iter().zip(rows) {
-        if let Item::Wall { lane, .. } = *item {
-            *covered = heights[lane];
+        if let Some((&left, covered)) = open.last().zip(rows[index]) {
+            rows[left] = Some(hull(rows[left], covered));
         }
     }
 }
@@ -186,8 +186,10 @@ fn straighten(history: &History, order: &Order, edges: &[(usize, &Edge)], span: 
             items.for_each(|item| merger.try_merge(first, item));
         }
     }
-    let is_exit =
-        |index: usize| order.rail_item[index].is_some_and(|rail| matches!(order.items[rail], Item::ExitRail { .. }));
+    let is_exit = |index: usize| {
+        order.leaves_loop[index]
+            || order.rail_item[index].is_some_and(|rail| matches!(order.items[rail], Item::ExitRail { .. }))
+    };
     let is_forward = |&&(index, edge): &&(usize, &Edge)| {
         lasts(edge, span) && order.row[edge.to] > order.row[edge.from] && !is_exit(index)
     };
@@ -218,6 +220,7 @@ fn attractions(order: &Order, edges: &[(usize, &Edge)], span: Life) -> Vec<(usiz
             _ if !lasts(edge, span) => 0.02,
             Some(Item::BackRail { .. }) => 0.1,
             Some(Item::ExitRail { .. }) => 0.05,
+            _ if order.leaves_loop[index] => 0.3,
             _ if order.zone[from] != order.zone[to] => 0.05,
             _ => 1.0,
         };
@@ -227,8 +230,14 @@ fn attractions(order: &Order, edges: &[(usize, &Edge)], span: Life) -> Vec<(usiz
         }
     }
     for (wall, item) in order.items.iter().enumerate() {
-        if let Item::Wall { lane, .. } = *item {
-            pairs.extend(order.lane_columns[lane].first().map(|&node| (wall, order.box_item[node], 0.01)));
+        if let Item::Wall { number, .. } = *item {
+            pairs.extend(
+                order
+                    .lane_columns
+                    .get(number)
+                    .and_then(|nodes| nodes.first())
+                    .map(|&node| (wall, order.box_item[node], 0.01)),
+            );
         }
     }
     pairs

@@ -38,8 +38,7 @@ impl Frame {
         let across = Folds::between(kept.iter().map(|rect| (rect.left, rect.right)).collect(), view.width);
         let down = Folds::between(kept.iter().map(|rect| (rect.top, rect.bottom)).collect(), view.height);
         let map = |point: Point| Point::new(across.map(point.x), down.map(point.y));
-        self.boxes.iter_mut().flatten().for_each(|rect| *rect = rect.mapped(map));
-        self.routes.iter_mut().flatten().for_each(|route| route.0 = route.0.map(map));
+        self.map(map);
         kept.iter().map(|rect| rect.mapped(map)).collect()
     }
 }

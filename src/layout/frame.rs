@@ -30,10 +30,12 @@ impl Route {
 }
 
 /// By node and by edge; None for what is not drawn at this step.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Frame {
     pub boxes: Vec<Option<Rect>>,
     pub routes: Vec<Option<Route>>,
+    /// From left to right, with the room kept for the rest of the stage.
+    pub extent: (f32, f32),
 }
 
 impl Channel {
@@ -95,7 +97,9 @@ impl Frame {
             ];
             Route(corners.map(|(x, y)| Point::new(x, y)))
         };
+        let sides = columns.by_x.iter().map(|&item| (x[item] - width[item] / 2.0, x[item] + width[item] / 2.0));
         Self {
+            extent: sides.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default(),
             boxes: history
                 .nodes
                 .iter()
@@ -109,6 +113,11 @@ impl Frame {
                 .map(|(index, edge)| edge.life.contains(step).then(|| route_of(index)))
                 .collect(),
         }
+    }
+
+    pub fn map(&mut self, map: impl Fn(Point) -> Point + Copy) {
+        self.boxes.iter_mut().flatten().for_each(|rect| *rect = rect.mapped(map));
+        self.routes.iter_mut().flatten().for_each(|route| route.0 = route.0.map(map));
     }
 
     pub fn bounds(&self) -> Rect {

@@ -2,7 +2,8 @@
 //! It knows nothing of IR.
 //!
 //! 1. `skeleton`: dagre runs once, on *families* (a box with all its copies), and gives each a row.
-//! 2. `order`: one left-to-right list of boxes, rails and walls serves the whole history.
+//! 2. `order`: one left-to-right list of boxes, rails and walls serves the whole history. It keeps together
+//!    what `nesting` puts in one loop or band.
 //! 3. `columns`: x coordinates, once per stage. Boxes move only when a stage begins.
 //! 4. `wires`: ports, and tracks in the channels between rows, once per stage.
 //! 5. `frame`: one step's picture, stretched around the boxes that are open.
@@ -15,6 +16,7 @@ mod columns;
 mod fold;
 mod frame;
 mod geometry;
+mod nesting;
 mod order;
 mod skeleton;
 mod wires;
@@ -57,6 +59,12 @@ pub struct Node {
     pub family: usize,
     /// The lane that a copy belongs to.
     pub lane: Option<usize>,
+    /// The node that it is a copy of.
+    pub original: Option<usize>,
+    /// The band that a copy belongs to. A band stands beside its originals, in their shape.
+    pub band: Option<usize>,
+    /// For a node of the first picture: the headers of the loops to keep it in, outermost first.
+    pub loops: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +97,8 @@ pub struct History {
     pub lanes: Option<Lanes>,
     /// The steps, after 0, at which a stage begins.
     pub stage_starts: Vec<usize>,
+    /// Whether the graph starts empty, so that all its edges are part of its shape.
+    pub starts_empty: bool,
 }
 
 #[derive(Debug)]
@@ -106,7 +116,8 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(history: History) -> Self {
-        let order = order::Order::of(&history, &skeleton::Skeleton::of(&history));
+        let paths = nesting::paths(&history);
+        let order = order::Order::of(&history, &skeleton::Skeleton::of(&history, &paths), &paths);
         Self { stages: (0..=history.stage_starts.len()).map(|_| OnceCell::new()).collect(), history, order }
     }
 

@@ -2,10 +2,14 @@
 //!
 //! Any order is legal; it only decides how many edges cross.
 
-use rustc_hash::FxHashMap as HashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap as HashMap};
 
 use super::History;
+use super::nesting::{Group, Path, shared};
 use super::skeleton::{Skeleton, Zone, reach};
+
+type IndexMap<K, V> = indexmap::IndexMap<K, V, FxBuildHasher>;
+type IndexSet<K> = indexmap::IndexSet<K, FxBuildHasher>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Item {
@@ -23,9 +27,9 @@ pub enum Item {
     BackRail {
         to: usize,
     },
-    /// One side of a lane.
+    /// One side of a lane, a loop or a band. The lanes have the first numbers.
     Wall {
-        lane: usize,
+        number: usize,
         is_right: bool,
     },
 }
@@ -42,7 +46,11 @@ enum Part {
 
 /// Compared field by field. The last two are dagre's x and, beside it, the place among copies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Place(Zone, Part, i32, i32);
+struct Place(Zone, Part, i32, i64);
+
+/// Added to the last field of a group's place, so that it is no other item's.
+const LOOP_RANK: i64 = 1 << 40;
+const BAND_RANK: i64 = 1 << 60;
 
 #[derive(Debug)]
 pub struct Order {
@@ -56,22 +64,39 @@ pub struct Order {
     pub rail_item: Vec<Option<usize>>,
     /// Per lane, the nodes that should form one column: its anchor, and its copies of the spine.
     pub lane_columns: Vec<Vec<usize>>,
+    /// By edge.
+    pub leaves_loop: Vec<bool>,
 }
 
 impl Order {
-    pub fn of(history: &History, skeleton: &Skeleton) -> Self {
+    pub fn of(history: &History, skeleton: &Skeleton, paths: &[Path]) -> Self {
         let placer = Placer { history, skeleton };
         let row: Vec<usize> = history.nodes.iter().map(|node| skeleton.row[node.family]).collect();
         let rails: Vec<Option<Item>> = history.edges.iter().map(|edge| placer.rail(edge.from, edge.to)).collect();
         let anchors = history.lanes.as_ref().map_or(&[][..], |lanes| &lanes.anchors);
-        let walls = (0..anchors.len()).flat_map(|lane| [false, true].map(|is_right| Item::Wall { lane, is_right }));
-        let mut index: HashMap<Item, usize> = HashMap::default();
-        let all = (0..row.len()).map(Item::Box).chain(rails.iter().flatten().copied()).chain(walls);
-        let distinct: Vec<Item> = all.filter(|&item| index.insert(item, 0).is_none()).collect();
-        let mut placed: Vec<(Place, usize)> = distinct.iter().map(|&item| placer.place(item)).zip(0..).collect();
+        let mut homes: IndexMap<Item, &[Group]> =
+            (0..row.len()).map(|node| (Item::Box(node), &paths[node][..])).collect();
+        // Of the edges that share a rail, the last says where it belongs: a copy's first edges still lead to originals.
+        for (edge, &rail) in history.edges.iter().zip(&rails) {
+            homes.extend(rail.map(|rail| match rail {
+                Item::Rail { .. } => (rail, shared(&paths[edge.from], &paths[edge.to])),
+                Item::BackRail { to } => (rail, &paths[to][..]),
+                _ => (rail, &[][..]),
+            }));
+        }
+        let groups: IndexSet<&[Group]> =
+            paths.iter().flat_map(|path| (1..=path.len()).map(|length| &path[..length])).collect();
+        for (number, home) in anchors.iter().map(|_| &[][..]).chain(groups).enumerate() {
+            homes.extend([false, true].map(|is_right| (Item::Wall { number, is_right }, home)));
+        }
+        let group_places = placer.group_places(paths);
+        let key = |(&item, home): (&Item, &&[Group])| {
+            home.iter().map(|group| group_places[group]).chain([placer.place(item)]).collect()
+        };
+        let mut placed: Vec<(Vec<Place>, usize)> = homes.iter().map(key).zip(0..).collect();
         placed.sort_unstable();
-        let items: Vec<Item> = placed.iter().map(|&(_, number)| distinct[number]).collect();
-        index.extend(items.iter().copied().zip(0..));
+        let items: Vec<Item> = placed.iter().filter_map(|&(_, number)| Some(*homes.get_index(number)?.0)).collect();
+        let index: HashMap<Item, usize> = items.iter().copied().zip(0..).collect();
 
         let anchored = |(lane, &anchor): (usize, &usize)| {
             Vec::from_iter((skeleton.zone[anchor] == Zone::Lane(lane)).then_some(anchor))
@@ -83,7 +108,15 @@ impl Order {
             }
         }
         Self {
-            zone: placed.iter().map(|(place, _)| place.0).collect(),
+            zone: placed.iter().map(|(key, _)| key[0].0).collect(),
+            leaves_loop: history
+                .edges
+                .iter()
+                .map(|edge| {
+                    let left = &paths[edge.from][shared(&paths[edge.from], &paths[edge.to]).len()..];
+                    left.iter().any(|group| matches!(group, Group::Loop(_)))
+                })
+                .collect(),
             box_item: (0..row.len()).map(|node| index[&Item::Box(node)]).collect(),
             rail_item: rails.iter().map(|rail| rail.map(|rail| index[&rail])).collect(),
             items,
@@ -121,15 +154,16 @@ impl Placer<'_> {
     fn place(&self, item: Item) -> Place {
         let skeleton = self.skeleton;
         match item {
-            Item::Wall { lane, is_right } => {
-                Place(Zone::Lane(lane), if is_right { Part::RightWall } else { Part::LeftWall }, 0, 0)
+            Item::Wall { number, is_right } => {
+                let zone = if self.history.lanes.is_some() { Zone::Lane(number) } else { Zone::Spine };
+                Place(zone, if is_right { Part::RightWall } else { Part::LeftWall }, 0, 0)
             }
             Item::Box(node) => match self.adopting_lane(node).zip(self.history.lanes.as_ref()) {
                 Some((lane, lanes)) => Place(
                     Zone::Lane(lane),
                     Part::Body,
                     skeleton.x[lanes.anchors[lane]] as i32 - 1,
-                    skeleton.x[self.family(node)] as i32,
+                    skeleton.x[self.family(node)] as i64,
                 ),
                 None => self.beside(node, Part::Body, skeleton.x[self.family(node)]),
             },
@@ -141,6 +175,40 @@ impl Placer<'_> {
         }
     }
 
+    /// A loop stands at the mean of its members. A band stands right of its originals, and left of earlier bands.
+    fn group_places(&self, paths: &[Path]) -> HashMap<Group, Place> {
+        let (nodes, skeleton) = (&self.history.nodes, self.skeleton);
+        let mut sums: HashMap<usize, (f32, f32)> = HashMap::default();
+        for (node, path) in nodes.iter().zip(paths) {
+            for group in path {
+                if let Group::Loop(header) = *group {
+                    let (sum, count) = sums.entry(header).or_default();
+                    (*sum, *count) = (*sum + skeleton.x[node.family], *count + 1.0);
+                }
+            }
+        }
+        let at_mean = |(header, (sum, count)): (usize, (f32, f32))| {
+            (Group::Loop(header), Place(Zone::Spine, Part::Body, (sum / count) as i32, LOOP_RANK + header as i64))
+        };
+        let mut places: HashMap<Group, Place> = sums.into_iter().map(at_mean).collect();
+        for (node, path) in nodes.iter().zip(paths) {
+            let Some((band, original)) = node.band.zip(node.original) else { continue };
+            let around = paths[original].get(shared(path, &paths[original]).len()).map(|group| places[group].2);
+            let passing =
+                skeleton.forward[node.family].iter().map(|&next| skeleton.passing_x(node.family, next) as i32);
+            let x = passing.chain(around).fold(skeleton.x[node.family] as i32, i32::max);
+            let stage = self.history.stage_starts.partition_point(|&start| start <= node.life.first) as i64;
+            let place = places.entry(Group::Band(band)).or_insert(Place(
+                Zone::Spine,
+                Part::Body,
+                x,
+                BAND_RANK - (stage << 24) + band as i64,
+            ));
+            place.2 = place.2.max(x);
+        }
+        places
+    }
+
     /// At `x` in the zone of `node`. If a lane has adopted the node, in that lane's `part`.
     fn beside(&self, node: usize, part: Part, x: f32) -> Place {
         match self.adopting_lane(node) {
@@ -150,11 +218,11 @@ impl Placer<'_> {
     }
 
     /// A copy stands on the side of its original from which it is entered.
-    fn side_of_original(&self, node: usize) -> i32 {
+    fn side_of_original(&self, node: usize) -> i64 {
         let (family, x) = (self.family(node), &self.skeleton.x);
         let entering = || self.history.edges.iter().find(|edge| edge.to == node);
-        match node != family {
-            true => entering().map_or(i32::MAX, |edge| (x[self.family(edge.from)] - x[family]) as i32 | 1),
+        match node != family && self.history.nodes[node].band.is_none() {
+            true => entering().map_or(i64::MAX, |edge| (x[self.family(edge.from)] - x[family]) as i64 | 1),
             false => 0,
         }
     }

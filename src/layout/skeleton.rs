@@ -5,6 +5,7 @@ use dugong::{EdgeLabel, GraphLabel, NodeLabel};
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 use super::History;
+use super::nesting::{Group, Path};
 
 /// Heavy edges come out short: cases stay right under their hub, a block under its only
 /// predecessor, and exits may lie far away.
@@ -94,14 +95,14 @@ fn far_edges(forward: &[Vec<usize>], order: &[usize]) -> HashSet<(usize, usize)>
 }
 
 impl Skeleton {
-    pub fn of(history: &History) -> Self {
+    pub fn of(history: &History, paths: &[Path]) -> Self {
         let count = history.nodes.len();
         let mut successors = vec![Vec::new(); count];
         for edge in &history.edges {
             let (from, to) = (history.nodes[edge.from].family, history.nodes[edge.to].family);
             // A later edge between two old families only cuts a corner, and must not reshape the picture before it.
             let is_formative = [from, to].iter().any(|&family| history.nodes[family].life.first == edge.life.first);
-            if is_formative && !successors[from].contains(&to) {
+            if (is_formative || history.starts_empty) && !successors[from].contains(&to) {
                 successors[from].push(to);
             }
         }
@@ -123,7 +124,9 @@ impl Skeleton {
             forward,
         };
         skeleton.find_zones(history, &successors, &order);
-        skeleton.run_dagre(history, &skeleton.weighted_edges(history, &rank));
+        let mut edges = skeleton.weighted_edges(history, &rank);
+        edges.extend(skeleton.edges_to_lower_exits(history, paths));
+        skeleton.run_dagre(history, &edges);
         skeleton
     }
 
@@ -180,6 +183,23 @@ impl Skeleton {
             );
         }
         edges
+    }
+
+    /// Edges that are not drawn. They hold each loop's exits below it, which leaves room for its outline.
+    fn edges_to_lower_exits(&self, history: &History, paths: &[Path]) -> Vec<(usize, usize, f64)> {
+        let families = || (0..paths.len()).filter(|&node| history.nodes[node].family == node);
+        let mut lowest: HashMap<Group, Vec<usize>> = HashMap::default();
+        for node in families() {
+            let ends = |group: &&Group| !self.forward[node].iter().any(|&next| paths[next].contains(group));
+            paths[node].iter().filter(ends).for_each(|&group| lowest.entry(group).or_default().push(node));
+        }
+        let mut edges = std::collections::BTreeSet::new();
+        for (from, &to) in families().flat_map(|from| self.forward[from].iter().map(move |to| (from, to))) {
+            let left = paths[from].iter().find(|group| matches!(group, Group::Loop(_)) && !paths[to].contains(group));
+            let latches = left.and_then(|group| lowest.get(group)).into_iter().flatten();
+            edges.extend(latches.filter(|&&latch| !self.forward[latch].contains(&to)).map(|&latch| (latch, to)));
+        }
+        edges.into_iter().map(|(latch, exit)| (latch, exit, EXIT_WEIGHT)).collect()
     }
 
     fn run_dagre(&mut self, history: &History, edges: &[(usize, usize, f64)]) {

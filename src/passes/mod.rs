@@ -1,12 +1,38 @@
 //! The passes, and the pipelines and options that choose between them.
 
 mod cleanup;
+mod clone_function;
 mod dfa;
+mod lcssa;
+mod loop_simplify;
+mod mem2reg;
 mod options;
 mod pipeline;
+mod prepare;
 mod run_line;
+mod unswitch;
 
 pub use cleanup::run_as_epilogue;
 pub use options::{OPTIONS, OptionSpec, Options};
 pub use pipeline::{PASS_NAMES, Pipeline};
 pub use run_line::RunLine;
+
+use crate::ir::{Global, Module};
+use crate::trace::{Note, Phrase, Recorder, phrase};
+
+fn is_optnone(module: &Module, function: Global) -> bool {
+    module.has_attribute(module.function_attrs(function), "optnone")
+}
+
+fn optimizable_functions(module: &Module) -> Vec<Global> {
+    module.definitions().filter(|&function| !is_optnone(module, function)).collect()
+}
+
+/// Runs a pass on each of `functions`. If it takes no step at all, it takes the `idle` one.
+fn run_on_each(rec: &mut Recorder, functions: Vec<Global>, title: Phrase, idle: Note, pass: impl Fn(&mut Recorder)) {
+    let steps_before = rec.step_count();
+    functions.into_iter().for_each(|function| rec.in_function(function, title.clone(), &pass));
+    if rec.step_count() == steps_before {
+        rec.section(title, |rec| rec.section(phrase!("Analyse"), |rec| rec.step(idle)));
+    }
+}

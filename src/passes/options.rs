@@ -11,7 +11,20 @@ pub struct Options {
     pub dfa_max_path_length: u32,
     pub dfa_max_num_visited_paths: u32,
     pub dfa_early_exit_heuristic: bool,
-    pub drop_unfolded_weights: bool,
+    pub drops_new_weights: bool,
+    pub unswitch_nontrivial: bool,
+    pub unswitch_threshold: u32,
+    pub unswitch_cost_multiplier: bool,
+    pub unswitch_siblings_divisor: u32,
+    pub unswitch_parent_blocks_divisor: u32,
+    pub unswitch_unscaled_candidates: u32,
+    pub unswitch_freezes: bool,
+    pub unswitch_memory_accesses: u32,
+    pub unswitch_guards: bool,
+    pub unswitch_injects: bool,
+    pub unswitch_injection_hotness: u32,
+    pub unswitch_drops_implicit_checks: bool,
+    pub unswitch_estimates_profile: bool,
 }
 
 impl Default for Options {
@@ -24,7 +37,20 @@ impl Default for Options {
             dfa_max_path_length: 20,
             dfa_max_num_visited_paths: 2500,
             dfa_early_exit_heuristic: true,
-            drop_unfolded_weights: false,
+            drops_new_weights: false,
+            unswitch_nontrivial: false,
+            unswitch_threshold: 50,
+            unswitch_cost_multiplier: true,
+            unswitch_siblings_divisor: 2,
+            unswitch_parent_blocks_divisor: 8,
+            unswitch_unscaled_candidates: 8,
+            unswitch_freezes: true,
+            unswitch_memory_accesses: 100,
+            unswitch_guards: true,
+            unswitch_injects: true,
+            unswitch_injection_hotness: 16,
+            unswitch_drops_implicit_checks: false,
+            unswitch_estimates_profile: true,
         }
     }
 }
@@ -55,7 +81,7 @@ const fn spec(name: &'static str, help: &'static str, field: Field) -> OptionSpe
     OptionSpec { name, help, field }
 }
 
-pub static OPTIONS: [OptionSpec; 10] = [
+pub static OPTIONS: &[OptionSpec] = &[
     spec("dfa-cost-threshold", "Highest cost of copying", Field::Count(|o| &mut o.dfa_cost_threshold)),
     spec("dfa-max-cloned-rate", "Most copies per instruction", Field::Ratio(|o| &mut o.dfa_max_cloned_rate)),
     spec(
@@ -75,10 +101,67 @@ pub static OPTIONS: [OptionSpec; 10] = [
         "Refuse a state that the loop computes",
         Field::Switch(|o| &mut o.dfa_early_exit_heuristic),
     ),
+    spec("profcheck-disable-metadata-fixes", "Give new branches no !prof", Field::Switch(|o| &mut o.drops_new_weights)),
     spec(
-        "profcheck-disable-metadata-fixes",
-        "Drop !prof when unfolding a select",
-        Field::Switch(|o| &mut o.drop_unfolded_weights),
+        "enable-nontrivial-unswitch",
+        "Unswitch non-trivially, whatever the pipeline says",
+        Field::Switch(|o| &mut o.unswitch_nontrivial),
+    ),
+    spec(
+        "unswitch-threshold",
+        "The cost of unswitching must be below this",
+        Field::Count(|o| &mut o.unswitch_threshold),
+    ),
+    spec(
+        "enable-unswitch-cost-multiplier",
+        "Raise the cost where copies could multiply",
+        Field::Switch(|o| &mut o.unswitch_cost_multiplier),
+    ),
+    spec(
+        "unswitch-siblings-toplevel-div",
+        "Divides the number of top-level loops",
+        Field::Count(|o| &mut o.unswitch_siblings_divisor),
+    ),
+    spec(
+        "unswitch-parent-blocks-div",
+        "Divides the size of the parent loop",
+        Field::Count(|o| &mut o.unswitch_parent_blocks_divisor),
+    ),
+    spec(
+        "unswitch-num-initial-unscaled-candidates",
+        "Candidates that do not raise the cost",
+        Field::Count(|o| &mut o.unswitch_unscaled_candidates),
+    ),
+    spec(
+        "freeze-loop-unswitch-cond",
+        "Freeze a hoisted condition that may be poison",
+        Field::Switch(|o| &mut o.unswitch_freezes),
+    ),
+    spec(
+        "simple-loop-unswitch-memoryssa-threshold",
+        "Most memory accesses examined",
+        Field::Count(|o| &mut o.unswitch_memory_accesses),
+    ),
+    spec("simple-loop-unswitch-guards", "Unswitch guards", Field::Switch(|o| &mut o.unswitch_guards)),
+    spec(
+        "simple-loop-unswitch-inject-invariant-conditions",
+        "Compare the bounds of two range checks",
+        Field::Switch(|o| &mut o.unswitch_injects),
+    ),
+    spec(
+        "simple-loop-unswitch-inject-invariant-condition-hotness-threshold",
+        "A range check may fail once in this many times",
+        Field::Count(|o| &mut o.unswitch_injection_hotness),
+    ),
+    spec(
+        "simple-loop-unswitch-drop-non-trivial-implicit-null-checks",
+        "Always drop !make.implicit",
+        Field::Switch(|o| &mut o.unswitch_drops_implicit_checks),
+    ),
+    spec(
+        "simple-loop-unswitch-estimate-profile",
+        "Let a hoisted part of a condition inherit !prof",
+        Field::Switch(|o| &mut o.unswitch_estimates_profile),
     ),
     spec("enable-dfa-jump-thread", "No effect: only LLVM's standard pipelines read it", Field::Ignored),
     spec("dfa-jump-view-cfg-before", "No effect: the page shows the graph", Field::Ignored),

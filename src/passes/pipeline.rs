@@ -2,53 +2,132 @@
 
 use std::str::FromStr;
 
-use super::{Options, cleanup, dfa};
+use super::{Options, cleanup, clone_function, dfa, lcssa, loop_simplify, mem2reg, prepare, unswitch};
 use crate::trace::Recorder;
 
-type Pass = fn(&mut Recorder, &Options);
+pub const PASS_NAMES: [&str; 9] = [
+    dfa::NAME,
+    unswitch::NAME,
+    "clone-function<NAME>",
+    "mem2reg",
+    "loop-simplify",
+    "lcssa",
+    "prepare",
+    "cleanup",
+    "verify",
+];
 
-/// Input is always verified, so `verify` has nothing left to do.
-const PASSES: [(&str, Pass); 3] = [(dfa::NAME, dfa::run), ("cleanup", cleanup::run), ("verify", |_, _| {})];
-pub const PASS_NAMES: [&str; 3] = [PASSES[0].0, PASSES[1].0, PASSES[2].0];
+/// Adaptors say at which level LLVM runs what is inside them. `loop-mssa` also provides `MemorySSA`.
+const ADAPTORS: [&str; 4] = ["module", "function", "loop", "loop-mssa"];
 
-/// Adaptors only say at which level LLVM runs what is inside them.
-const ADAPTORS: [&str; 2] = ["module", "function"];
+#[derive(Clone, Debug)]
+enum Pass {
+    Dfa,
+    Unswitch(unswitch::Mode),
+    CloneFunction(clone_function::Request),
+    Mem2Reg,
+    LoopSimplify,
+    Lcssa,
+    Prepare,
+    Cleanup,
+}
+
+impl Pass {
+    /// None for `verify`, which has nothing left to do: input is always verified.
+    fn parse(text: &str, adaptors: &[&str]) -> Result<Option<Self>, String> {
+        let with_parameters = text.strip_suffix('>').and_then(|text| text.split_once('<'));
+        Ok(Some(match with_parameters.unwrap_or((text, "")) {
+            (dfa::NAME, "") => Self::Dfa,
+            (unswitch::NAME, parameters) => {
+                Self::Unswitch(unswitch::Mode::parse(parameters, adaptors.contains(&"loop-mssa"))?)
+            }
+            ("clone-function", parameters) => Self::CloneFunction(parameters.parse()?),
+            ("mem2reg", "") => Self::Mem2Reg,
+            ("loop-simplify", "") => Self::LoopSimplify,
+            ("lcssa", "") => Self::Lcssa,
+            ("prepare", "") => Self::Prepare,
+            ("cleanup", "") => Self::Cleanup,
+            ("verify", _) => return Ok(None),
+            _ => return Err(no_such_pass(text)),
+        }))
+    }
+
+    fn can_prepare(&self) -> bool {
+        matches!(self, Self::Mem2Reg | Self::LoopSimplify | Self::Lcssa | Self::Prepare)
+    }
+
+    /// Whether the pass copies code within a function, and leaves the gain to be picked up.
+    fn specializes(&self) -> bool {
+        matches!(self, Self::Dfa | Self::Unswitch(_))
+    }
+
+    fn run(&self, rec: &mut Recorder, options: &Options) -> Result<(), String> {
+        match self {
+            Self::Dfa => dfa::run(rec, options),
+            Self::Unswitch(mode) => unswitch::run(rec, *mode, options),
+            Self::CloneFunction(request) => clone_function::run(rec, request)?,
+            Self::Mem2Reg => mem2reg::run(rec),
+            Self::LoopSimplify => loop_simplify::run(rec),
+            Self::Lcssa => lcssa::run(rec),
+            Self::Prepare => prepare::run(rec),
+            Self::Cleanup => cleanup::run(rec),
+        }
+        Ok(())
+    }
+}
+
+fn no_such_pass(name: &str) -> String {
+    format!("there is no pass '{name}'; the passes are {}", PASS_NAMES.join(", "))
+}
 
 #[derive(Clone, Debug, Default)]
-pub struct Pipeline(Vec<(&'static str, Pass)>);
+pub struct Pipeline(Vec<Pass>);
 
 impl FromStr for Pipeline {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (mut passes, mut depth) = (Vec::new(), 0usize);
+        let (mut passes, mut adaptors, mut in_parameters) = (Vec::new(), Vec::new(), false);
         let unbalanced = || format!("the parentheses in the pipeline '{text}' do not match");
-        for piece in text.split_inclusive([',', '(', ')']) {
+        let ends_piece = |character| {
+            in_parameters = character == '<' || (in_parameters && character != '>');
+            !in_parameters && matches!(character, ',' | '(' | ')')
+        };
+        for piece in text.split_inclusive(ends_piece) {
             let name = piece.trim_end_matches([',', '(', ')']).trim();
-            if piece.ends_with('(') && ADAPTORS.contains(&name) {
-                depth += 1;
-            } else if !name.is_empty() || piece.ends_with('(') {
-                let pass = PASSES.iter().find(|pass| pass.0 == name && !piece.ends_with('('));
-                passes.push(
-                    *pass.ok_or_else(|| {
-                        format!("there is no pass '{name}'; the passes are {}", PASS_NAMES.join(", "))
-                    })?,
-                );
+            if piece.ends_with('(') {
+                adaptors.push(ADAPTORS.into_iter().find(|&adaptor| adaptor == name).ok_or_else(|| no_such_pass(name))?);
+            } else if !name.is_empty() {
+                passes.extend(Pass::parse(name, &adaptors)?);
             }
             if piece.ends_with(')') {
-                depth = depth.checked_sub(1).ok_or_else(unbalanced)?;
+                adaptors.pop().ok_or_else(unbalanced)?;
             }
         }
-        if depth == 0 { Ok(Self(passes)) } else { Err(unbalanced()) }
+        if adaptors.is_empty() { Ok(Self(passes)) } else { Err(unbalanced()) }
     }
 }
 
 impl Pipeline {
-    pub fn names(&self) -> impl DoubleEndedIterator<Item = &'static str> {
-        self.0.iter().map(|pass| pass.0)
+    pub(super) fn wants_epilogue(&self) -> bool {
+        self.0.iter().any(Pass::specializes) && !matches!(self.0.last(), Some(Pass::Cleanup))
     }
 
-    pub fn run(&self, rec: &mut Recorder, options: &Options) {
-        self.0.iter().for_each(|(_, pass)| pass(rec, options));
+    /// Fails if a pass names something that the module lacks.
+    pub fn run(&self, rec: &mut Recorder, options: &Options) -> Result<(), String> {
+        let is_main = |pass: &Pass| !pass.can_prepare() && !matches!(pass, Pass::Cleanup);
+        for (index, pass) in self.0.iter().enumerate() {
+            if pass.can_prepare() && self.0[index..].iter().any(is_main) {
+                rec.preparing(|rec| pass.run(rec, options))?;
+            } else {
+                pass.run(rec, options)?;
+            }
+        }
+        let found_nothing =
+            rec.trace().steps.iter().all(|step| rec.trace().edits_of(step).is_empty() || rec.trace().is_folded(step));
+        if found_nothing && !self.0.is_empty() && !self.0.iter().any(|pass| matches!(pass, Pass::Prepare)) {
+            prepare::advise_if_needed(rec);
+        }
+        Ok(())
     }
 }

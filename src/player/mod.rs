@@ -149,7 +149,7 @@ impl Player {
         self.attended = None;
         self.toggled.retain(|&(_, is_open)| is_open);
         self.show(Some(match to {
-            _ if self.playlist.function_at(from) != self.playlist.function_at(to) => Transition::Jump,
+            _ if !self.playlist.shows_together(from, to) => Transition::Jump,
             _ if to == self.playlist.after(from) => Transition::Forward,
             _ if to == self.playlist.before(from) => Transition::Backward,
             _ => Transition::Jump,

@@ -20,7 +20,9 @@ impl Playlist {
     pub fn new(outline: Rc<Outline>, function: Option<usize>, range: Option<(usize, usize)>) -> Self {
         let mut playlist = Self { outline, function, range, stops: Vec::new() };
         let (first, last) = (playlist.within_range(0), playlist.within_range(usize::MAX));
-        let concerns = |entry: &StepEntry| function.is_none() || entry.function.is_none() || entry.function == function;
+        let concerns = |entry: &StepEntry| {
+            entry.function.is_none() || function.is_none_or(|function| entry.shown.contains(&function))
+        };
         playlist.stops =
             (first..=last).filter(|&step| step == first || playlist.entry(step).is_some_and(concerns)).collect();
         playlist
@@ -39,6 +41,14 @@ impl Playlist {
     pub fn function_at(&self, step: usize) -> usize {
         let of_step = || self.entry(step)?.function;
         self.function.or_else(of_step).unwrap_or_else(|| self.outline.main_function())
+    }
+
+    /// Whether one of two steps shows the function that the other is about.
+    pub fn shows_together(&self, a: usize, b: usize) -> bool {
+        let shows = |step: usize, function| {
+            self.function_at(step) == function || self.entry(step).is_some_and(|entry| entry.shown.contains(&function))
+        };
+        shows(a, self.function_at(b)) || shows(b, self.function_at(a))
     }
 
     /// The place in `stops` of the last one that is not after `step`.
@@ -67,10 +77,15 @@ impl Playlist {
         self.entry(step)?.sections.get(depth).copied()
     }
 
+    /// A pass that only prepares for another counts as one phase.
+    fn phase(&self, step: usize) -> Option<usize> {
+        self.section(step, 0).filter(|&pass| self.outline.sections[pass].is_folded).or(self.section(step, PHASE_DEPTH))
+    }
+
     /// The steps of each phase, with its section.
     pub fn phases(&self) -> impl DoubleEndedIterator<Item = (usize, &[usize])> {
-        let runs = self.stops.chunk_by(|&a, &b| self.section(a, PHASE_DEPTH) == self.section(b, PHASE_DEPTH));
-        runs.filter_map(|steps| Some((self.section(steps[0], PHASE_DEPTH)?, steps)))
+        let runs = self.stops.chunk_by(|&a, &b| self.phase(a) == self.phase(b));
+        runs.filter_map(|steps| Some((self.phase(steps[0])?, steps)))
     }
 
     pub fn next_phase(&self, step: usize) -> usize {

@@ -1,13 +1,17 @@
 //! What a step touches, and what the function looks like on one side of it.
 
 use super::edges::{Exits, exits};
-use super::rows::{Part, Row, box_rows};
-use crate::analysis::{Dominators, Fault, Problem, verify_function};
-use crate::ir::{Block, Global, HashMap, HashSet, IndexSet, Inst, Module, Name, Printer, Slots, Style};
+use super::rows::{Part, Row, attachment_row, box_rows};
+use crate::analysis::{Dominators, Fault, Loops, Problem, verify_function};
+use crate::ir::{
+    Block, Global, HashMap, HashSet, IndexMap, IndexSet, Inst, Name, Opcode, Owner, Printer, Slots, Style, Symbol,
+};
 use crate::trace::{Change, Edit, Mark, Step, Trace};
 
 /// A step that changes more blocks than this opens only the first of them.
 const MAX_OPENED: usize = 6;
+/// More copies than this in one step are about their shape, and stay closed.
+const MAX_OPENED_COPIES: usize = 2;
 
 #[derive(Debug, Default)]
 pub(super) struct Touched {
@@ -19,6 +23,10 @@ pub(super) struct Touched {
     pub insts: HashSet<Inst>,
     /// The old target of each edge that the step moves, by its source and new target.
     pub moved: HashMap<(Block, Block), Block>,
+    /// The old and the new block of each instruction that the step moves.
+    pub journeys: IndexMap<Inst, (Block, Block)>,
+    /// The kinds of metadata that the step changes on instructions that were there before.
+    pub attachments: IndexSet<(Inst, Symbol)>,
 }
 
 impl Touched {
@@ -26,15 +34,29 @@ impl Touched {
     pub fn by(trace: &Trace, step: &Step) -> Self {
         let (module, edits) = (trace.module(), trace.edits_of(step));
         let mut touched = Self { marks: step.note.marks.clone(), ..Self::default() };
-        let mut with_lines: IndexSet<Block> = edits.iter().map(|edit| edit.block).collect();
-        for edit in edits {
+        let mut with_lines: IndexSet<Block> = edits.iter().filter_map(|edit| edit.block).collect();
+        let (mut taken_from, mut inserted) = (HashMap::default(), HashSet::default());
+        for (edit, block) in edits.iter().filter_map(|edit| Some((edit, edit.block?))) {
             touched.insts.extend(edit.change.inst());
-            touched.moved.extend(edit.moved_edge(module).map(|(old, new)| ((edit.block, new), old)));
+            touched.moved.extend(edit.moved_edge(module).map(|(old, new)| ((block, new), old)));
+            match edit.change {
+                Change::Erase { inst, .. } => _ = taken_from.entry(inst).or_insert(block),
+                Change::Insert { inst, .. } => {
+                    inserted.insert(inst);
+                    touched
+                        .journeys
+                        .extend(taken_from.get(&inst).filter(|&&old| old != block).map(|&old| (inst, (old, block))));
+                }
+                Change::SetAttachment { owner: Owner::Inst(inst), old, new, .. } if !inserted.contains(&inst) => {
+                    touched.attachments.extend(old.or(new).map(|attachment| (inst, attachment.kind)));
+                }
+                _ => {}
+            }
         }
         let mut pointed_at = Vec::new();
         for &mark in &step.note.marks {
             match mark {
-                Mark::Block(block) => pointed_at.push(block),
+                Mark::Block(block) | Mark::Role(block, _) => pointed_at.push(block),
                 Mark::Inst(inst, _) | Mark::Entry(inst, ..) => {
                     touched.insts.insert(inst);
                     with_lines.extend(module[inst].block);
@@ -43,8 +65,13 @@ impl Touched {
             }
         }
         let is_new = |edit: &&Edit| matches!(edit.change, Change::AddBlock { .. });
-        let originals = edits.iter().filter(is_new).filter_map(|edit| Some(trace.copies.get(&edit.block)?.original));
-        touched.lit = with_lines.iter().copied().chain(pointed_at).chain(originals).collect();
+        let copies: IndexMap<Block, Block> = edits
+            .iter()
+            .filter(is_new)
+            .filter_map(|edit| Some((edit.block?, trace.copies.get(&edit.block?)?.original)))
+            .collect();
+        touched.lit = with_lines.iter().copied().chain(pointed_at).chain(copies.values().copied()).collect();
+        with_lines.retain(|block| copies.len() <= MAX_OPENED_COPIES || !copies.contains_key(block));
         // A deleted block shows that it goes, not what it held.
         touched.opened =
             with_lines.into_iter().filter(|&block| module[block].function.is_some()).take(MAX_OPENED).collect();
@@ -52,46 +79,74 @@ impl Touched {
     }
 }
 
-/// The function just before a step, or just after it.
+/// The functions of a picture just before a step, or just after it.
+#[derive(Default)]
 pub(super) struct Snapshot {
     /// Each block's name as LLVM prints it.
-    pub names: HashMap<Block, String>,
+    pub names: IndexMap<Block, String>,
     pub exits: HashMap<Block, Exits>,
     /// Only for the blocks that are open.
     pub rows: HashMap<Block, Vec<Row>>,
     pub faults: Vec<Fault>,
-    dominators: Dominators,
+    /// The blocks of each outlined loop, header first, and how many levels of loops it holds.
+    pub loops: Vec<(Vec<Block>, usize)>,
+    reachable: HashSet<Block>,
 }
 
 impl Snapshot {
-    pub fn of(module: &Module, function: Global, open: &IndexSet<Block>) -> Self {
-        let (blocks, slots) = (module.blocks_of(function), Slots::of_locals(module, function));
+    pub fn add(
+        &mut self,
+        trace: &Trace,
+        function: Global,
+        outlines_loops: bool,
+        open: &IndexSet<Block>,
+        touched: &Touched,
+    ) {
+        let module = trace.module();
+        let blocks = module.blocks_of(function);
+        if blocks.is_empty() {
+            return;
+        }
+        let (slots, dominators) = (Slots::of_locals(module, function), Dominators::of(module, function));
         let printed_name = |block: Block| match slots.number(block.into()) {
             Some(number) => module.label(Name::Numbered(number)),
             None => module.label(module[block].name),
         };
         let faults = verify_function(module, function);
-        let mut printer = Printer::new(module, &slots, Style::Brief);
-        let mut rows_of = |block: Block| {
-            let mut rows: Vec<Row> =
-                module.insts(block).flat_map(|inst| box_rows(module, &mut printer, block, inst)).collect();
+        let mut printer = Printer::new(module, trace.slots(), Style::Brief);
+        let rows_of = |&block: &Block| {
+            let mut rows = Vec::new();
+            for &inst in module[block]
+                .lines
+                .iter()
+                .filter(|&&inst| module[inst].opcode != Opcode::DebugRecord || touched.insts.contains(&inst))
+            {
+                rows.extend(box_rows(module, &mut printer, block, inst));
+                let changed = module[inst]
+                    .attachments
+                    .iter()
+                    .filter(|attachment| touched.attachments.contains(&(inst, attachment.kind)));
+                rows.extend(changed.map(|&attachment| attachment_row(module, &mut printer, inst, attachment)));
+            }
             for fault in faults.iter().filter(|fault| fault.block == block) {
                 if let Some(row) = rows.iter_mut().rfind(|row| shows(row, fault)) {
                     row.fault = Some(fault_word(fault.problem));
                 }
             }
-            rows
+            (block, rows)
         };
-        Self {
-            names: blocks.iter().map(|&block| (block, printed_name(block).into())).collect(),
-            exits: blocks.iter().map(|&block| (block, exits(module, block))).collect(),
-            rows: open
-                .iter()
-                .filter(|&&block| module[block].function.is_some())
-                .map(|&block| (block, rows_of(block)))
-                .collect(),
-            dominators: Dominators::of(module, function),
-            faults,
+        self.rows.extend(open.iter().filter(|&&block| module[block].function == Some(function)).map(rows_of));
+        self.names.extend(blocks.iter().map(|&block| (block, printed_name(block).into())));
+        self.exits.extend(blocks.iter().map(|&block| (block, exits(module, block))));
+        self.reachable.extend(dominators.reverse_postorder());
+        self.faults.extend(faults);
+        if outlines_loops {
+            let loops = Loops::of(module, &dominators);
+            for each in loops.preorder(loops.children(None)) {
+                let depth =
+                    |&block: &Block| loops.outward(loops.innermost(block)).take_while(|&inner| inner != each).count();
+                self.loops.push((loops.blocks(each).to_vec(), loops.blocks(each).iter().map(depth).max().unwrap_or(0)));
+            }
         }
     }
 
@@ -100,7 +155,7 @@ impl Snapshot {
     }
 
     pub fn reaches(&self, block: Block) -> bool {
-        self.dominators.is_reachable(block)
+        self.reachable.contains(&block)
     }
 
     /// How many instructions are faulty, PHIs apart from the rest.

@@ -3,8 +3,9 @@
 use super::changes::{Snapshot, Touched};
 use super::compose::Composer;
 use super::history::{Chart, badge};
+use super::tableau::Tableau;
 use super::*;
-use crate::ir::{Block, Global, HashMap, IndexSet, Printer, Slots, Style};
+use crate::ir::{Block, Global, HashMap, IndexSet, Printer, Style};
 use crate::trace::{Step, Term, Trace, phrase};
 
 /// The one handle through which a front end sees a trace. Only plain data goes in and out.
@@ -13,13 +14,14 @@ pub struct Director {
     trace: Trace,
     functions: IndexSet<Global>,
     charts: HashMap<Global, Chart>,
-    /// The input's numbers for attribute groups and metadata, which the listing keeps at every step.
-    input_slots: Option<Slots>,
 }
 
 impl Director {
     pub fn new(mut trace: Trace) -> Self {
-        Self { functions: trace.seek(0).definitions().collect(), trace, charts: HashMap::default(), input_slots: None }
+        let mut functions: IndexSet<Global> = trace.seek(0).definitions().collect();
+        functions.extend(trace.steps.iter().flat_map(Step::functions));
+        trace.fix_numbers();
+        Self { functions, trace, charts: HashMap::default() }
     }
 
     pub fn outline(&self) -> Outline {
@@ -36,26 +38,36 @@ impl Director {
             if shot.with_listing { self.listing(number, function) } else { Vec::new() },
         );
         let trace = &mut self.trace;
-        let chart = self.charts.entry(function).or_insert_with(|| Chart::of(trace, function));
+        let shown = own_step(trace, number, function).map_or(vec![function], |step| step.functions().to_vec());
+        shown
+            .iter()
+            .for_each(|&function| _ = self.charts.entry(function).or_insert_with(|| Chart::of(trace, function)));
+        let tableau = Tableau::new(shown.iter().map(|function| &self.charts[function]).collect(), number);
 
         trace.seek(number);
         let touched = own_step(trace, number, function).map_or_else(Touched::default, |step| Touched::by(trace, step));
         let toggled =
             |wanted: bool| shot.toggled.iter().filter(move |toggle| toggle.1 == wanted).map(|toggle| Block(toggle.0));
-        let in_full: IndexSet<Block> = toggled(true).filter(|block| chart.blocks.contains_key(block)).collect();
+        let in_full: IndexSet<Block> = toggled(true).filter(|block| tableau.blocks.contains_key(block)).collect();
         let mut open: IndexSet<Block> = touched.opened.union(&in_full).copied().collect();
         open.retain(|&block| !toggled(false).any(|closed| closed == block));
-        let after = Snapshot::of(trace.module(), function, &open);
-        let before = Snapshot::of(trace.seek(number.saturating_sub(1)), function, &open);
+        let [after, before] = [number, number.saturating_sub(1)].map(|state| {
+            let mut snapshot = Snapshot::default();
+            trace.seek(state);
+            tableau
+                .charts
+                .iter()
+                .for_each(|chart| snapshot.add(trace, chart.function, chart.outlines_loops, &open, &touched));
+            snapshot
+        });
 
-        let composer = Composer { trace, chart, number, touched: &touched, sides: [&before, &after] };
+        let composer = Composer { trace, tableau: &tableau, number, touched: &touched, sides: [&before, &after] };
         let step = own_step(trace, number, function);
         let graph = composer.graph(&open, &in_full, shot);
         let shown_tag = step
             .and_then(|step| step.note.tag)
             .filter(|&tag| graph.blocks.iter().any(|block| block.badge == Some(badge(trace, tag))));
-        let tag = shown_tag
-            .or_else(|| chart.blocks.keys().filter(|&&block| after.has(block)).find_map(|&block| trace.tag_of(block)));
+        let tag = shown_tag.or_else(|| after.names.keys().find_map(|&block| trace.tag_of(block)));
         Scene {
             caption,
             graph,
@@ -69,8 +81,10 @@ impl Director {
 
     fn caption(&mut self, number: usize, function: Option<Global>) -> Caption {
         let blocks = function.map_or(0, |function| self.trace.seek(number).blocks_of(function).len());
-        let (trace, blocks) = (&self.trace, Term::Count(blocks, "block", "blocks"));
-        let is_shown = |step: &&Step| step.function.is_none() || step.function == function;
+        let (is_absent, trace, blocks) = (blocks == 0, &self.trace, Term::Count(blocks, "block", "blocks"));
+        let is_shown = |step: &&Step| {
+            step.function.is_none() || function.is_some_and(|function| step.functions().contains(&function))
+        };
         if let Some(Step { note, .. }) = trace.step(number).filter(is_shown) {
             return Caption { what: trace.spans(&note.what), why: trace.spans(&note.why), llvm: note.llvm };
         }
@@ -79,6 +93,7 @@ impl Director {
             (past.iter().any(|step| is_shown(&step)), future.iter().any(|step| is_shown(&step)));
         let what = match function {
             None => phrase!("The input defines no function, so there is no graph to show."),
+            Some(function) if is_absent => phrase!("{function} does not exist at this step.", function),
             Some(function) if has_past => phrase!("{function} now has {blocks}.", function, blocks),
             Some(function) => phrase!("This is {function} as it was given, with {blocks}.", function, blocks),
         };
@@ -94,13 +109,15 @@ impl Director {
     }
 
     fn listing(&mut self, number: usize, function: Global) -> Vec<ListingLine> {
-        let slots = self.input_slots.get_or_insert_with(|| Slots::of(self.trace.seek(0)));
-        let [before, after] =
-            [number.saturating_sub(1), number].map(|number| listing::rows(self.trace.seek(number), slots, function));
-        listing::listing(Printer::new(self.trace.module(), slots, Style::Readable).header_text(function), before, after)
+        let [before, after] = [number.saturating_sub(1), number].map(|state| {
+            self.trace.seek(state);
+            listing::rows(self.trace.module(), self.trace.slots(), function)
+        });
+        let header = Printer::new(self.trace.module(), self.trace.slots(), Style::Readable).header_text(function);
+        listing::listing(header, before, after)
     }
 }
 
 fn own_step(trace: &Trace, number: usize, function: Global) -> Option<&Step> {
-    trace.step(number).filter(|step| step.function == Some(function))
+    trace.step(number).filter(|step| step.functions().contains(&function))
 }

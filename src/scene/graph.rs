@@ -24,9 +24,38 @@ impl Presence {
 pub struct Graph {
     pub blocks: Vec<BlockView>,
     pub edges: Vec<EdgeView>,
+    pub regions: Vec<Region>,
+    pub plates: Vec<Plate>,
+    pub flights: Vec<Flight>,
     pub bounds: Rect,
     /// What the step is about. None if it is about the whole function.
     pub focus: Option<Rect>,
+}
+
+/// A loop, or a band of copies.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Region {
+    /// The ids of its blocks. Empty on a side where it does not exist.
+    pub members: [Vec<u32>; 2],
+    pub is_loop: bool,
+    /// How many levels of regions it may hold.
+    pub levels: usize,
+    pub hue: Option<usize>,
+}
+
+/// The name above a function, when there are several.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plate {
+    pub name: String,
+    pub rect: Rect,
+    pub is_new: bool,
+}
+
+/// An instruction on its way from one block to another.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Flight {
+    pub text: String,
+    pub ends: (u32, u32),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,11 +78,13 @@ pub struct BlockView {
     /// How much a fold has squeezed the box, 1 being not at all.
     pub squeeze: f32,
     pub presence: Presence,
-    /// The box of the original, if this step makes the copy.
+    /// If this step makes the block: the box of its original, or of the block that it is cut from.
     pub origin: Option<Rect>,
     pub reachable: [bool; 2],
     /// Whether the step edits or points at the block.
     pub lit: bool,
+    /// A word or two above the box.
+    pub role: &'static str,
     /// Empty for a closed block.
     pub lines: Vec<Line>,
 }

@@ -1,7 +1,8 @@
 //! Reads from a trace when each block and edge of one function comes and goes, for the layout.
 
 use super::{Badge, edges, metrics};
-use crate::ir::{Block, Global, HashMap, IndexMap, IndexSet};
+use crate::analysis::{Dominators, Loops};
+use crate::ir::{Block, Global, Handle, HashMap, IndexMap, IndexSet};
 use crate::layout::{Edge, History, Lanes, Layout, Life, Node};
 use crate::trace::{Tag, Trace};
 
@@ -11,11 +12,16 @@ const MAX_TITLE: usize = 32;
 /// A function's layout, and what its nodes stand for.
 #[derive(Debug)]
 pub(super) struct Chart {
+    pub function: Global,
+    pub name: String,
     pub layout: Layout,
     /// By node.
     pub blocks: IndexMap<Block, Heading>,
     /// The colour of the edges into each lane's anchor, and the step from which they have it.
     pub lane_hues: HashMap<Block, (usize, usize)>,
+    /// Edges that lead into another function, as those of a copy do until it is remapped.
+    pub foreign_edges: IndexMap<(Block, Block), Life>,
+    pub outlines_loops: bool,
 }
 
 #[derive(Debug)]
@@ -54,6 +60,7 @@ struct Reader {
     blocks: IndexMap<Block, Heading>,
     /// By node: its present edges, by target.
     leaving: Vec<IndexMap<Block, usize>>,
+    foreign_edges: IndexMap<(Block, Block), Life>,
 }
 
 impl Chart {
@@ -61,16 +68,27 @@ impl Chart {
         let mut reader = Reader::default();
         let input: IndexSet<Block> = trace.seek(0).blocks_of(function).iter().copied().collect();
         reader.read_changes(trace, &input, 0);
+        reader.history.starts_empty = input.is_empty();
+
+        // Lanes cut across loops.
+        let outlines_loops =
+            trace.outlined.contains(&function) && !trace.lanes.iter().any(|lanes| input.contains(&lanes.hub));
+        if outlines_loops && !input.is_empty() {
+            reader.read_loops(&Loops::of(trace.module(), &Dominators::of(trace.module(), function)));
+        }
         for number in 1..=trace.steps.len() {
-            let step = &trace.steps[number - 1];
-            if step.function == Some(function) {
-                reader.history.stage_starts.extend(step.begins_stage.then_some(number));
-                let touched = trace.edits_of(step).iter().map(|edit| edit.block).collect();
+            if trace.steps[number - 1].functions().contains(&function) {
                 trace.seek(number);
+                let step = &trace.steps[number - 1];
+                reader.history.stage_starts.extend(step.begins_stage.then_some(number));
+                let is_own = |block: &Block| {
+                    reader.blocks.contains_key(block) || trace.module()[*block].function == Some(function)
+                };
+                let touched = trace.edits_of(step).iter().filter_map(|edit| edit.block).filter(is_own).collect();
                 reader.read_changes(trace, &touched, number);
             }
         }
-        let Reader { mut history, blocks, .. } = reader;
+        let Reader { mut history, blocks, foreign_edges, .. } = reader;
         let mut lane_hues = HashMap::default();
         // A second set of lanes would cut across the first, so later copies stand beside their originals.
         if let Some(lanes) = trace.lanes.iter().find(|lanes| blocks.contains_key(&lanes.hub)) {
@@ -90,11 +108,22 @@ impl Chart {
                     .filter_map(|&(anchor, tag)| Some((anchor, (trace.tags[tag?].rank, lanes.from_step)))),
             );
         }
-        Self { layout: Layout::new(history), blocks, lane_hues }
+        let name = format!("@{}", trace.module().label(trace.module()[function].name));
+        Self { function, name, layout: Layout::new(history), blocks, lane_hues, foreign_edges, outlines_loops }
     }
 }
 
 impl Reader {
+    fn read_loops(&mut self, loops: &Loops) {
+        for (&block, node) in self.blocks.keys().zip(&mut self.history.nodes) {
+            node.loops = loops
+                .outward(loops.innermost(block))
+                .filter_map(|around| self.blocks.get_index_of(&loops.header(around)))
+                .collect();
+            node.loops.reverse();
+        }
+    }
+
     /// Brings the history up to `step`, at which the trace stands and which changed only the `touched` blocks.
     fn read_changes(&mut self, trace: &Trace, touched: &IndexSet<Block>, step: usize) {
         let module = trace.module();
@@ -106,6 +135,9 @@ impl Reader {
                 life: Life::from_step(step),
                 family: original.map_or(self.blocks.len(), |original| self.history.nodes[original].family),
                 lane: None,
+                original,
+                band: trace.tag_of(block).filter(|&tag| trace.tags[tag].is_band).map(Handle::index),
+                loops: Vec::new(),
             });
             self.blocks.insert(block, heading);
             self.leaving.push(IndexMap::default());
@@ -114,7 +146,13 @@ impl Reader {
         for &block in touched {
             let (from, edges) = (node(block), &mut self.history.edges);
             let exists = module[block].function.is_some();
-            let targets: IndexSet<Block> = module.successors(block).filter(|_| exists).collect();
+            let (targets, foreign): (IndexSet<Block>, IndexSet<Block>) =
+                module.successors(block).filter(|_| exists).partition(|to| self.blocks.contains_key(to));
+            let ended = self.foreign_edges.iter_mut().filter(|((from, to), _)| *from == block && !foreign.contains(to));
+            ended.for_each(|(_, life)| life.last = life.last.min(step));
+            foreign
+                .into_iter()
+                .for_each(|to| _ = self.foreign_edges.entry((block, to)).or_insert(Life::from_step(step)));
             if !exists {
                 self.history.nodes[from].life.last = step;
             }

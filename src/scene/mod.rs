@@ -16,15 +16,17 @@ mod history;
 mod listing;
 mod metrics;
 mod outline;
+mod regions;
 mod rows;
 mod sidebar;
+mod tableau;
 
 pub use camera::Camera;
 pub use director::Director;
-pub use graph::{Badge, BlockView, EdgeView, Graph, Label, Line, Presence};
+pub use graph::{Badge, BlockView, EdgeView, Flight, Graph, Label, Line, Plate, Presence, Region};
 pub use listing::ListingLine;
 pub use outline::{FunctionEntry, Outline, SectionEntry, StepEntry};
-pub use sidebar::{CellView, TableView};
+pub use sidebar::{CellView, LinkView, RowView, TableView};
 
 use crate::layout::Size;
 use crate::trace::Span;

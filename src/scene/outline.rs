@@ -11,6 +11,8 @@ pub struct Outline {
     pub sections: Vec<SectionEntry>,
     /// `steps[0]` is step 1.
     pub steps: Vec<StepEntry>,
+    /// Why the run changed nothing, and the pass that would help.
+    pub advice: Option<(Vec<Span>, &'static str)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,12 +27,16 @@ pub struct FunctionEntry {
 pub struct SectionEntry {
     pub title: Vec<Span>,
     pub badge: Option<Badge>,
+    /// Whether it only prepares for another pass.
+    pub is_folded: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct StepEntry {
     pub title: Vec<Span>,
+    /// The function worked on, and all that are shown.
     pub function: Option<usize>,
+    pub shown: Vec<usize>,
     /// Outermost first: the pass, the phase, and so on.
     pub sections: Vec<usize>,
     pub hue: Option<usize>,
@@ -45,29 +51,40 @@ impl Outline {
             has_steps: false,
             is_changed: false,
         };
-        let mut outline = Self { functions: functions.iter().map(entry).collect(), ..Self::default() };
+        let advice = trace.advice.as_ref().map(|advice| (trace.spans(&advice.why), advice.pass));
+        let mut outline = Self { functions: functions.iter().map(entry).collect(), advice, ..Self::default() };
         for (_, section) in trace.sections.iter() {
             outline.sections.push(SectionEntry {
                 title: trace.spans(&section.title),
                 badge: section.tag.map(|tag| badge(trace, tag)),
+                is_folded: section.is_folded,
             });
         }
         for step in &trace.steps {
             let function = step.function.and_then(|function| functions.get_index_of(&function));
             let has_edits = !trace.edits_of(step).is_empty();
-            if let Some(entry) = function.map(|index| &mut outline.functions[index]) {
-                entry.has_steps = true;
-                entry.is_changed |= has_edits;
+            let shown = Vec::from_iter(step.functions().iter().filter_map(|function| functions.get_index_of(function)));
+            for &index in &shown {
+                outline.functions[index].has_steps = true;
+                outline.functions[index].is_changed |= has_edits && !trace.is_folded(step);
             }
             outline.steps.push(StepEntry {
                 title: trace.spans(&step.note.title),
                 function,
+                shown,
                 has_edits,
                 sections: trace.sections_of(step).into_iter().map(Handle::index).collect(),
                 hue: step.note.tag.map(|tag| trace.tags[tag].rank),
             });
         }
         outline
+    }
+
+    /// The last of the steps at the start that only prepare for a later pass, among those of one function.
+    pub fn end_of_preparation(&self, function: usize) -> usize {
+        let is_folded = |entry: &StepEntry| entry.sections.first().is_some_and(|&pass| self.sections[pass].is_folded);
+        let own = (1..).zip(&self.steps).filter(|(_, entry)| entry.shown.contains(&function));
+        own.take_while(|(_, entry)| is_folded(entry)).last().map_or(0, |(number, _)| number)
     }
 
     /// The function most worth showing first.

@@ -1,7 +1,7 @@
 //! A block's text as rows that keep their identity across a step.
 
 use super::Presence;
-use crate::ir::{Block, HashMap, Inst, Module, Opcode, Printer};
+use crate::ir::{Attachment, Block, HashMap, Inst, Module, Opcode, Printer, Symbol, Value};
 
 /// Which part of an instruction a row shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,6 +10,8 @@ pub(super) enum Part {
     Line(usize),
     /// A PHI entry, known by the stamp of its block operand, which it keeps when other entries come and go.
     Entry(u32),
+    /// Its metadata of one kind.
+    Attachment(Symbol),
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +70,16 @@ pub(super) fn box_rows(module: &Module, printer: &mut Printer, block: Block, ins
         rows.push(Row { part, entry: Some((index, from)), ..Row::new(block, Some(inst), 0, text) });
     }
     rows
+}
+
+pub(super) fn attachment_row(
+    module: &Module,
+    printer: &mut Printer,
+    inst: Inst,
+    Attachment { kind, node }: Attachment,
+) -> Row {
+    let text = format!(" !{} {}", module.symbols.text(kind), printer.value_text(Value::Metadata(node)));
+    Row { part: Part::Attachment(kind), ..Row::new(module.block_of(inst), Some(inst), 0, text) }
 }
 
 /// A row as the step treats it.

@@ -1,6 +1,7 @@
 //! A pass's table as it stands at one step.
 
-use crate::trace::{Span, Table, Term, Trace};
+use crate::ir::IndexMap;
+use crate::trace::{Span, Table, Trace};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TableView {
@@ -8,8 +9,17 @@ pub struct TableView {
     pub about: &'static str,
     pub corner: &'static str,
     pub columns: Vec<Vec<Span>>,
-    /// Each row's heading and cells.
-    pub rows: Vec<(Vec<Span>, Vec<CellView>)>,
+    pub rows: Vec<RowView>,
+    pub links: Vec<LinkView>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RowView {
+    pub heading: Vec<Span>,
+    pub cells: Vec<CellView>,
+    pub depth: usize,
+    pub hue: Option<usize>,
+    pub is_marked: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,20 +31,60 @@ pub struct CellView {
     pub is_new: bool,
 }
 
+/// The arrows from some rows to one. They run beside the table, in a lane that they have to themselves there.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LinkView {
+    pub sources: Vec<usize>,
+    pub target: usize,
+    pub lane: usize,
+}
+
+impl LinkView {
+    /// The first and the last row that the arrows pass.
+    pub fn span(&self) -> (usize, usize) {
+        self.sources.iter().fold((self.target, self.target), |(first, last), &row| (first.min(row), last.max(row)))
+    }
+}
+
 impl TableView {
     pub(super) fn of(trace: &Trace, table: &Table, step: usize) -> Self {
         let columns: Vec<Vec<Span>> = table.columns.iter().map(|term| trace.term_spans(term)).collect();
-        let empty_row = |heading: &Term| (trace.term_spans(heading), vec![CellView::default(); columns.len()]);
-        let mut rows: Vec<_> = table.rows.iter().map(empty_row).collect();
+        let width = table.cells.iter().map(|cell| cell.column + 1).fold(columns.len(), usize::max);
+        let present = table.rows.iter().take_while(|row| row.step <= step);
+        let mut rows = Vec::from_iter(present.map(|row| RowView {
+            heading: trace.term_spans(&row.heading),
+            cells: vec![CellView::default(); width],
+            depth: row.depth,
+            hue: row.tag.map(|tag| trace.tags[tag].rank),
+            is_marked: row.is_marked,
+        }));
         // In a table that is written all at once, no cell stands out.
         let fills_gradually = table.cells.first().map(|cell| cell.step) != table.cells.last().map(|cell| cell.step);
         for cell in table.cells.iter().take_while(|cell| cell.step <= step) {
-            rows[cell.row].1[cell.column] = CellView {
+            let row = &mut rows[cell.row];
+            row.cells[cell.column] = CellView {
                 content: trace.term_spans(&cell.content),
-                hue: columns[cell.column].first().and_then(|span| span.hue),
+                hue: columns.get(cell.column).and_then(|heading| heading.first()?.hue).or(row.hue),
                 is_new: fills_gradually && cell.step == step,
             };
         }
-        Self { title: table.title, about: table.about, corner: table.corner, columns, rows }
+        Self { title: table.title, about: table.about, corner: table.corner, columns, rows, links: links(&table.links) }
     }
+}
+
+/// Short arrows get the inner lanes.
+fn links(arrows: &[(usize, usize)]) -> Vec<LinkView> {
+    let mut by_target: IndexMap<usize, Vec<usize>> = IndexMap::default();
+    arrows.iter().for_each(|&(source, target)| by_target.entry(target).or_default().push(source));
+    let mut links =
+        Vec::from_iter(by_target.into_iter().map(|(target, sources)| LinkView { sources, target, lane: 0 }));
+    links.sort_by_key(|link| link.span().1 - link.span().0);
+    for index in 0..links.len() {
+        let (first, last) = links[index].span();
+        let is_taken = |lane| {
+            links[..index].iter().any(|other| other.lane == lane && other.span().0 < last && first < other.span().1)
+        };
+        links[index].lane = (0..index).find(|&lane| !is_taken(lane)).unwrap_or(index);
+    }
+    links
 }

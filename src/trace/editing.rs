@@ -1,60 +1,75 @@
-//! The changes a pass can make. Each is applied at once, and recorded.
+//! The changes a pass can make to functions, blocks and instructions. Each is applied at once, and recorded.
 
-use super::names::NameTable;
 use super::*;
-use crate::ir::{Attachment, ConstData, Global, Inst, InstData, Md, Name, Symbols, Type, Value};
+use crate::ir::{
+    AttrSet, Attribute, Const, ConstData, Global, GlobalData, Inst, InstData, Name, Type, TypeData, Value,
+};
 
 impl Recorder {
-    fn record(&mut self, block: Block, change: Change) {
-        let edit = Edit { block, change };
+    pub(super) fn record(&mut self, block: impl Into<Option<Block>>, change: Change) {
+        let edit = Edit { block: block.into(), change };
         edit.apply(&mut self.trace.module);
+        if edit.may_change_edges(&self.trace.module) {
+            self.dominators.take();
+        }
         self.trace.edits.push(edit);
     }
 
-    /// The function that the pass is working on.
-    pub fn function(&self) -> Global {
-        self.function.expect("edits are made inside a function")
-    }
-
-    fn name_table(&mut self) -> (&mut NameTable, &mut Symbols) {
-        let (function, module) = (self.function(), &mut self.trace.module);
-        (self.names.entry(function).or_insert_with(|| NameTable::of(module, function)), &mut module.symbols)
-    }
-
-    /// A free name: that of `source`, or nothing if it has none, followed by `suffix`.
-    pub fn suffixed_name(&mut self, source: Value, suffix: &str) -> Name {
-        let stem = if let Name::Named(name) = self.name_of(source) { self.symbols.bytes(name) } else { &[] };
-        let wanted = [stem, suffix.as_bytes()].concat();
-        let (table, symbols) = self.name_table();
-        table.claim(symbols, &wanted)
-    }
-
-    /// The name for something that stands in for `source`. It is unnamed if `source` is.
-    pub fn derived_name(&mut self, source: Value, suffix: &str) -> Name {
-        match self.name_of(source) {
-            Name::None => Name::None,
-            Name::Named(_) => self.suffixed_name(source, suffix),
-            unnamed => {
-                let stem = self.label(unnamed).into_owned();
-                let (table, symbols) = self.name_table();
-                table.claim_label(symbols, &stem, suffix)
-            }
+    pub fn constant(&mut self, ty: Type, data: ConstData) -> Const {
+        match data {
+            ConstData::BlockAddress { function, block } => self.trace.module.block_address(ty, function, block),
+            _ => self.trace.module.constant(ty, data),
         }
     }
 
     pub fn poison(&mut self, ty: Type) -> Value {
-        self.trace.module.constant(ty, ConstData::Poison).into()
+        self.constant(ty, ConstData::Poison).into()
     }
 
     pub fn undef(&mut self, ty: Type) -> Value {
-        self.trace.module.constant(ty, ConstData::Undef).into()
+        self.constant(ty, ConstData::Undef).into()
     }
 
-    fn block_position(&self, block: Block) -> usize {
-        self.blocks_of(self.function()).iter().position(|&other| other == block).expect("the block is in the function")
+    pub fn int(&mut self, ty: Type, value: i128) -> Const {
+        self.trace.module.int(ty, value)
     }
 
-    fn add_block_at(&mut self, name: Name, position: usize) -> Block {
+    pub fn boolean(&mut self, value: bool) -> Value {
+        self.int(Type::BOOL, value.into()).into()
+    }
+
+    pub fn ty(&mut self, data: TypeData) -> Type {
+        self.trace.module.types.intern(data)
+    }
+
+    pub fn attr_set(&mut self, attributes: impl IntoIterator<Item = Attribute>) -> AttrSet {
+        self.trace.module.attr_set(attributes)
+    }
+
+    /// The constant that stands for a global.
+    pub fn address_of(&mut self, global: Global) -> Value {
+        let ty = self.ty(TypeData::Pointer { address_space: self[global].address_space });
+        self.constant(ty, ConstData::Global(global)).into()
+    }
+
+    /// Adds a function without a body at the end of the module.
+    pub fn add_function(&mut self, header: GlobalData, arguments: &[Name]) -> Global {
+        let function = self.trace.module.new_function(header, arguments);
+        self.record(None, Change::AddFunction { function, position: self.global_order.len() });
+        function
+    }
+
+    pub fn set_function_attrs(&mut self, function: Global, new: AttrSet) {
+        self.record(None, Change::SetAttributes { function, old: self.function_attrs(function), new });
+    }
+
+    /// A block's index among those of its function.
+    pub fn block_position(&self, block: Block) -> usize {
+        let blocks = self.blocks_of(self[block].function.expect("the block is in a function"));
+        blocks.iter().position(|&other| other == block).expect("the block is in its function")
+    }
+
+    pub fn add_block_at(&mut self, name: Name, position: usize) -> Block {
         let block = self.trace.module.new_block(name);
         self.record(block, Change::AddBlock { function: self.function(), position });
         block
@@ -64,9 +79,13 @@ impl Recorder {
         self.add_block_at(name, self.block_position(next))
     }
 
-    /// An empty block, right after the block that it will be a copy of.
-    pub fn add_copy_after(&mut self, name: Name, provenance: Provenance) -> Block {
-        let block = self.add_block_at(name, self.block_position(provenance.original) + 1);
+    pub fn add_block_after(&mut self, name: Name, previous: Block) -> Block {
+        self.add_block_at(name, self.block_position(previous) + 1)
+    }
+
+    /// An empty block that will be a copy.
+    pub fn add_copy_at(&mut self, name: Name, provenance: Provenance, position: usize) -> Block {
+        let block = self.add_block_at(name, position);
         self.trace.copies.insert(block, provenance);
         block
     }
@@ -76,8 +95,7 @@ impl Recorder {
         while let Some(&inst) = self[block].lines.last() {
             self.erase(inst);
         }
-        let name = self[block].name;
-        self.name_table().0.release(name);
+        self.release_name(self[block].name);
         self.record(block, Change::DeleteBlock { function: self.function(), position: self.block_position(block) });
     }
 
@@ -87,21 +105,21 @@ impl Recorder {
         inst
     }
 
+    pub fn insert_before(&mut self, data: InstData, next: Inst) -> Inst {
+        self.insert(data, self.block_of(next), self.position_of(next))
+    }
+
     pub fn append(&mut self, data: InstData, block: Block) -> Inst {
         self.insert(data, block, self[block].lines.len())
     }
 
     fn take_out(&mut self, inst: Inst) {
-        let block = self.block_of(inst);
-        let position =
-            self[block].lines.iter().rposition(|&other| other == inst).expect("the instruction is in its block");
-        self.record(block, Change::Erase { inst, position });
+        self.record(self.block_of(inst), Change::Erase { inst, position: self.position_of(inst) });
     }
 
     /// Erases an instruction. What still used it gets `poison`.
     pub fn erase(&mut self, inst: Inst) {
-        let name = self[inst].name;
-        self.name_table().0.release(name);
+        self.release_name(self[inst].name);
         self.take_out(inst);
         if self.uses(inst.into()).next().is_some() {
             let poison = self.poison(self[inst].ty);
@@ -109,13 +127,32 @@ impl Recorder {
         }
     }
 
+    /// Erases an instruction, whose users read `value` instead.
+    pub fn replace_by(&mut self, inst: Inst, value: Value) {
+        self.replace_all_uses(inst.into(), value);
+        self.erase(inst);
+    }
+
+    /// Puts another instruction in the place of `inst`, with its name and its users.
+    pub fn rewrite(&mut self, inst: Inst, data: InstData) -> Inst {
+        let new = self.insert_before(data.named(self[inst].name), inst);
+        self.replace_all_uses(inst.into(), new.into());
+        self.take_out(inst);
+        new
+    }
+
     pub fn move_to_end(&mut self, inst: Inst, block: Block) {
         self.take_out(inst);
         self.record(block, Change::Insert { inst, position: self[block].lines.len() });
     }
 
+    pub fn move_before(&mut self, inst: Inst, next: Inst) {
+        self.take_out(inst);
+        self.record(self.block_of(next), Change::Insert { inst, position: self.position_of(next) });
+    }
+
     pub fn replace_terminator(&mut self, block: Block, data: InstData) -> Inst {
-        self.erase(self.terminator(block).expect("the block has a terminator"));
+        self.erase(self.terminator_of(block));
         self.append(data, block)
     }
 
@@ -138,32 +175,24 @@ impl Recorder {
         }
     }
 
-    /// A number that no atom group in the module has yet.
-    pub fn new_atom_group(&mut self) -> u64 {
-        let highest = self.highest_atom_group.get_or_insert_with(|| self.trace.module.highest_atom_group());
-        *highest = highest.saturating_add(1);
-        *highest
-    }
-
-    /// A source location like `location`, in another atom group.
-    pub fn location_in_group(&mut self, location: Md, group: u64) -> Md {
-        self.trace.module.md_with_literal(location, "atomGroup", &group.to_string())
-    }
-
-    pub fn replace_attachment(&mut self, inst: Inst, old: Attachment, new: Md) {
-        let index = self[inst].attachments.iter().position(|&other| other == old).expect("the attachment is there");
-        self.record(self.block_of(inst), Change::SetAttachment { inst, index, old: old.node, new });
-    }
-
-    pub fn add_entry(&mut self, phi: Inst, value: Value, from: Block) {
-        let entry = [value, from.into()].map(|value| self.trace.module.new_operand(value));
-        let index = self[phi].entries().len();
-        self.record(self.block_of(phi), Change::AddEntry { phi, index, entry });
+    /// Adds an entry to a PHI, or a case to a switch.
+    pub fn add_entry(&mut self, inst: Inst, value: Value, block: Block) {
+        let pair = [value, block.into()].map(|value| self.trace.module.new_operand(value));
+        self.record(self.block_of(inst), Change::AddPair { inst, index: self[inst].operands.len() / 2, pair });
     }
 
     /// As in LLVM, the last entry moves into the gap.
-    pub fn remove_entry(&mut self, phi: Inst, index: usize) {
-        let entry = [self[phi].operands[2 * index], self[phi].operands[2 * index + 1]];
-        self.record(self.block_of(phi), Change::RemoveEntry { phi, index, entry });
+    pub fn remove_entry(&mut self, inst: Inst, index: usize) {
+        let pair = [self[inst].operands[2 * index], self[inst].operands[2 * index + 1]];
+        self.record(self.block_of(inst), Change::RemovePair { inst, index, pair });
+    }
+
+    /// As in LLVM, the last case moves into the gap, which makes its edge the newest.
+    pub fn remove_case(&mut self, switch: Inst, index: usize) {
+        self.remove_entry(switch, index + 1);
+        let moved = self[switch].cases().nth(index);
+        if let Some((_, target)) = moved {
+            self.set_operand(switch, 2 * index + 3, target.into());
+        }
     }
 }

@@ -5,6 +5,7 @@
 
 mod edit;
 mod editing;
+mod metadata;
 mod names;
 mod phrase;
 mod recorder;
@@ -16,14 +17,14 @@ pub use edit::{Change, Edit};
 pub use phrase::{Phrase, Span, SpanKind, Term, plain};
 pub use recorder::Recorder;
 pub use remark::{Remark, RemarkKind};
-pub use step::{Lanes, Mark, Note, Provenance, Section, SectionData, Step, Tag, TagData};
-pub use table::{Cell, Table};
+pub use step::{Advice, Lanes, Mark, Note, Provenance, Section, SectionData, Step, Tag, TagData};
+pub use table::{Cell, Row, Table};
 
 pub(crate) use phrase::phrase;
 
-use crate::ir::{Arena, Block, HashMap, Module};
+use crate::ir::{Arena, Block, Global, HashMap, HashSet, Module, Slots};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Trace {
     module: Module,
     edits: Vec<Edit>,
@@ -36,7 +37,11 @@ pub struct Trace {
     pub tables: Vec<Table>,
     pub copies: HashMap<Block, Provenance>,
     pub lanes: Vec<Lanes>,
+    /// The functions whose loops are outlined.
+    pub outlined: HashSet<Global>,
     pub remarks: Vec<Remark>,
+    pub advice: Option<Advice>,
+    slots: Slots,
 }
 
 impl Trace {
@@ -67,12 +72,28 @@ impl Trace {
         &self.module
     }
 
+    /// Gives metadata the numbers that sentences and pictures use at every step: the input's, and then further ones.
+    pub fn fix_numbers(&mut self) {
+        self.slots = Slots::of(self.seek(0));
+        self.seek(usize::MAX);
+        self.slots.extend_metadata(&self.module);
+    }
+
+    pub fn slots(&self) -> &Slots {
+        &self.slots
+    }
+
     /// The sections around a step, outermost first.
     pub fn sections_of(&self, step: &Step) -> Vec<Section> {
         let mut sections: Vec<_> =
             std::iter::successors(step.section, |&section| self.sections[section].parent).collect();
         sections.reverse();
         sections
+    }
+
+    /// Whether a step only prepares for another pass.
+    pub fn is_folded(&self, step: &Step) -> bool {
+        step.section.is_some_and(|section| self.sections[section].is_folded)
     }
 
     pub fn tag_of(&self, block: Block) -> Option<Tag> {

@@ -1,6 +1,7 @@
 //! Gives new values the names LLVM would give them.
 
-use crate::ir::{Global, HashSet, Module, Name, Symbol, Symbols};
+use super::Recorder;
+use crate::ir::{Global, HashSet, Module, Name, Symbol, Symbols, Value};
 
 /// The names in use in one function.
 #[derive(Debug)]
@@ -11,7 +12,7 @@ pub(super) struct NameTable {
 }
 
 impl NameTable {
-    pub fn of(module: &Module, function: Global) -> Self {
+    fn of(module: &Module, function: Global) -> Self {
         let names = module.locals(function).filter_map(|value| match module.name_of(value) {
             Name::Named(symbol) => Some(symbol),
             _ => None,
@@ -19,7 +20,7 @@ impl NameTable {
         Self { taken: names.collect(), counter: 0 }
     }
 
-    pub fn claim(&mut self, symbols: &mut Symbols, wanted: &[u8]) -> Name {
+    fn claim(&mut self, symbols: &mut Symbols, wanted: &[u8]) -> Name {
         let mut symbol = symbols.intern(wanted);
         while !self.taken.insert(symbol) {
             self.counter += 1;
@@ -29,16 +30,61 @@ impl NameTable {
     }
 
     /// Labels are ours alone, so they leave LLVM's counter as it is.
-    pub fn claim_label(&mut self, symbols: &mut Symbols, stem: &str, suffix: &str) -> Name {
+    fn claim_label(&mut self, symbols: &mut Symbols, stem: &str, suffix: &str) -> Name {
         let plain = (!suffix.is_empty()).then(|| format!("{stem}{suffix}"));
         let numbered = (1..).map(|number| format!("{stem}{suffix}.{number}"));
         let mut labels = plain.into_iter().chain(numbered).map(|label| symbols.intern(label));
         Name::Labelled(labels.find(|&label| self.taken.insert(label)).expect("numbers do not run out"))
     }
+}
 
-    pub fn release(&mut self, name: Name) {
-        if let Name::Named(symbol) = name {
-            self.taken.remove(&symbol);
+impl Recorder {
+    fn name_table(&mut self) -> (&mut NameTable, &mut Symbols) {
+        let (function, module) = (self.function(), &mut self.trace.module);
+        (self.names.entry(function).or_insert_with(|| NameTable::of(module, function)), &mut module.symbols)
+    }
+
+    /// `wanted`, or that with a number if the function has it already.
+    pub fn free_name(&mut self, wanted: impl AsRef<[u8]>) -> Name {
+        let (table, symbols) = self.name_table();
+        table.claim(symbols, wanted.as_ref())
+    }
+
+    /// A free name: that of `source`, or nothing if it has none, followed by `suffix`.
+    pub fn suffixed_name(&mut self, source: Value, suffix: &str) -> Name {
+        let stem = if let Name::Named(name) = self.name_of(source) { self.symbols.bytes(name) } else { &[] };
+        self.free_name([stem, suffix.as_bytes()].concat())
+    }
+
+    /// The name for something that stands in for `source`. It is unnamed if `source` is.
+    pub fn derived_name(&mut self, source: Value, suffix: &str) -> Name {
+        match self.name_of(source) {
+            Name::None => Name::None,
+            Name::Named(_) => self.suffixed_name(source, suffix),
+            unnamed => self.unnamed(&self.label(unnamed).into_owned(), suffix),
         }
+    }
+
+    /// No name for LLVM, and a label for the reader.
+    pub fn unnamed(&mut self, stem: &str, suffix: &str) -> Name {
+        let (table, symbols) = self.name_table();
+        table.claim_label(symbols, stem, suffix)
+    }
+
+    pub fn release_name(&mut self, name: Name) {
+        let table = self.name_table().0;
+        if let Name::Named(symbol) = name {
+            table.taken.remove(&symbol);
+        }
+    }
+
+    /// `wanted`, or that with a dot and a number if the module has it already.
+    pub fn free_global_name(&mut self, wanted: &[u8]) -> Name {
+        let mut name = wanted.to_vec();
+        while self.global_named(&name).is_some() {
+            self.global_counter += 1;
+            name = [wanted, format!(".{}", self.global_counter).as_bytes()].concat();
+        }
+        Name::Named(self.symbol(name))
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Tag, Trace};
-use crate::ir::{Block, Const, Global, Inst, Module, Name, Value};
+use crate::ir::{Arg, Block, Const, Global, Inst, Md, Module, Name, Printer, Style, Value};
 
 /// A list or route longer than this is cut short.
 const MAX_LISTED: usize = 3;
@@ -65,6 +65,8 @@ term_from! {
     Block => |block| Term::Value(Value::Block(block)),
     Inst => |inst| Term::Value(Value::Inst(inst)),
     Const => |constant| Term::Value(Value::Const(constant)),
+    Arg => |arg| Term::Value(Value::Arg(arg)),
+    Md => |md| Term::Value(Value::Metadata(md)),
     Global => Term::Function,
     Tag => Term::Badge,
     Phrase => Term::Phrase,
@@ -107,6 +109,13 @@ impl Module {
             name @ Name::Named(_) => self.label(name).into(),
             name => format!("%{}", self.label(name)),
         }
+    }
+
+    /// What stands for an instruction that has no result to name it by.
+    fn gist(&self, inst: Inst) -> String {
+        let opcode = self[inst].opcode.keyword();
+        self.called_function(inst)
+            .map_or(opcode.into(), |callee| format!("{opcode} @{}", self.label(self[callee].name)))
     }
 }
 
@@ -204,8 +213,15 @@ impl Trace {
                 let hue = self.tag_of(block).map(|tag| self.tags[tag].rank);
                 Span { hue, ..Span::new(SpanKind::Code, self.module.block_title(block)) }
             }
-            _ => Span::new(SpanKind::Code, self.module.value_text(value)),
+            Value::Inst(inst) if self.module[inst].name == Name::None => {
+                Span::new(SpanKind::Code, self.module.gist(inst))
+            }
+            _ => Span::new(SpanKind::Code, self.value_text(value)),
         }
+    }
+
+    pub fn value_text(&self, value: Value) -> String {
+        Printer::new(&self.module, &self.slots, Style::Brief).value_text(value)
     }
 }
 

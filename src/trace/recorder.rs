@@ -1,22 +1,32 @@
 //! Collects steps and sections while a pass runs. The edits themselves are in `editing`.
 
+use std::cell::OnceCell;
 use std::ops::Deref;
+use std::rc::Rc;
 
 use super::names::NameTable;
 use super::*;
-use crate::ir::{Global, Inst};
+use crate::analysis::Dominators;
+use crate::ir::{Global, Inst, Md, MdData};
 
 /// Reads like the module it edits.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Recorder {
     pub(super) trace: Trace,
     pub(super) names: HashMap<Global, NameTable>,
-    pub(super) function: Option<Global>,
+    /// Ends a clash between the names of globals.
+    pub(super) global_counter: u32,
+    pub(super) uniqued: HashMap<MdData, Md>,
+    /// Of the current function, until an edge changes.
+    pub(super) dominators: OnceCell<Rc<Dominators>>,
+    function: Option<Global>,
+    beside: Rc<[Global]>,
     /// Found when it is first needed.
     pub(super) highest_atom_group: Option<u64>,
     section: Option<Section>,
     table: Option<usize>,
     begins_stage: bool,
+    only_prepares: bool,
 }
 
 impl Deref for Recorder {
@@ -29,17 +39,7 @@ impl Deref for Recorder {
 
 impl Recorder {
     pub fn new(module: Module) -> Self {
-        let (edits, steps, sections, tags, tables, copies, lanes, remarks) = Default::default();
-        let trace = Trace { module, edits, position: 0, steps, sections, tags, tables, copies, lanes, remarks };
-        Self {
-            trace,
-            names: HashMap::default(),
-            function: None,
-            highest_atom_group: None,
-            section: None,
-            table: None,
-            begins_stage: false,
-        }
+        Self { trace: Trace { module, ..Trace::default() }, ..Self::default() }
     }
 
     pub fn finish(self) -> Trace {
@@ -49,6 +49,25 @@ impl Recorder {
 
     pub fn trace(&self) -> &Trace {
         &self.trace
+    }
+
+    /// The function that the pass is working on.
+    pub fn function(&self) -> Global {
+        self.function.expect("edits are made inside a function")
+    }
+
+    /// The dominator tree of that function as it is now.
+    pub fn dominators(&self) -> Rc<Dominators> {
+        self.dominators.get_or_init(|| Dominators::of(self, self.function()).into()).clone()
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.trace.steps.len()
+    }
+
+    /// The number of edits so far. While it stays the same, so does the IR.
+    pub fn edit_count(&self) -> usize {
+        self.trace.edits.len()
     }
 
     fn recorded_edits(&self) -> usize {
@@ -68,6 +87,7 @@ impl Recorder {
         self.trace.steps.push(Step {
             note,
             function: self.function,
+            beside: self.beside.clone(),
             section: self.section,
             table: self.table,
             begins_stage,
@@ -76,17 +96,61 @@ impl Recorder {
         self.trace.position += 1;
     }
 
-    /// Takes back the last step, which must have made no edit: it announced work that did not come.
-    pub fn retract_step(&mut self) {
-        assert!(self.trace.steps.pop().is_some_and(|step| step.edits.is_empty()), "edits cannot be taken back");
-        self.trace.position -= 1;
+    /// Ends a step if the IR has changed since the last one.
+    pub fn step_if_edited(&mut self, note: impl FnOnce(&Self) -> Note) {
+        if self.has_pending_edits() {
+            self.step(note(self));
+        }
+    }
+
+    /// Begins a stage with a step that announces `work`. If that takes no step, the announcement is taken back.
+    pub fn announce(&mut self, note: Note, work: impl FnOnce(&mut Self)) -> bool {
+        assert!(!self.has_pending_edits(), "an announcement edits nothing");
+        self.begin_stage();
+        self.step(note);
+        let announced = self.step_count();
+        work(self);
+        if self.step_count() == announced {
+            self.trace.steps.pop();
+            self.trace.position -= 1;
+        }
+        self.step_count() > announced
     }
 
     /// Runs a pass on one function, as a section.
     pub fn in_function(&mut self, function: Global, title: Phrase, pass: impl FnOnce(&mut Self)) {
-        self.function = Some(function);
+        self.turn_to(Some(function));
         self.section(title, pass);
-        (self.function, self.table, self.begins_stage) = (None, None, false);
+        self.turn_to(None);
+        (self.table, self.begins_stage, self.beside) = (None, false, Rc::default());
+    }
+
+    /// Goes on in another function, or with the module as a whole.
+    pub fn turn_to(&mut self, function: Option<Global>) {
+        self.function = function;
+        self.dominators.take();
+    }
+
+    /// Shows these functions side by side, from left to right. A step may edit any of them.
+    pub fn show_together(&mut self, functions: impl IntoIterator<Item = Global>) {
+        self.beside = functions.into_iter().collect();
+    }
+
+    /// Runs passes that only prepare for another, so that the outline folds their steps.
+    pub fn preparing<T>(&mut self, passes: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.only_prepares, true);
+        let result = passes(self);
+        self.only_prepares = before;
+        result
+    }
+
+    /// Asks for the current function's loops to be outlined in its pictures.
+    pub fn outline_loops(&mut self) {
+        self.trace.outlined.insert(self.function());
+    }
+
+    pub fn advise(&mut self, advice: Advice) {
+        self.trace.advice = Some(advice);
     }
 
     pub fn section<T>(&mut self, title: Phrase, body: impl FnOnce(&mut Self) -> T) -> T {
@@ -95,7 +159,8 @@ impl Recorder {
 
     pub fn tagged_section<T>(&mut self, title: Phrase, tag: Option<Tag>, body: impl FnOnce(&mut Self) -> T) -> T {
         let parent = self.section;
-        self.section = Some(self.trace.sections.push(SectionData { title, parent, tag }));
+        self.section =
+            Some(self.trace.sections.push(SectionData { title, parent, tag, is_folded: self.only_prepares }));
         let result = body(self);
         self.section = parent;
         result
@@ -117,9 +182,24 @@ impl Recorder {
     }
 
     /// Shows a table beside the steps that follow.
-    pub fn show_table(&mut self, table: Table) {
+    pub fn show_table(&mut self, table: Table) -> usize {
         self.table = Some(self.trace.tables.len());
         self.trace.tables.push(table);
+        self.trace.tables.len() - 1
+    }
+
+    /// Shows an earlier table again, or none.
+    pub fn return_to_table(&mut self, table: Option<usize>) {
+        self.table = table;
+    }
+
+    /// Adds a row to the table that is shown. It appears at the next step.
+    pub fn add_row<const N: usize>(&mut self, heading: impl Into<Term>, cells: [Term; N]) -> usize {
+        let rows = &mut self.trace.tables[self.table.expect("a table is shown")].rows;
+        rows.push(Row { step: self.trace.steps.len() + 1, ..Row::from(heading.into()) });
+        let row = rows.len() - 1;
+        cells.into_iter().enumerate().for_each(|(column, content)| self.write_cell(row, column, content));
+        row
     }
 
     pub fn write_cell(&mut self, row: usize, column: usize, content: impl Into<Term>) {

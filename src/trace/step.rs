@@ -1,6 +1,7 @@
 //! What a pass says about its work: steps, their sections, and hints for the picture.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::Phrase;
 use crate::ir::{Block, Global, Inst, handle};
@@ -20,12 +21,21 @@ pub struct Step {
     pub note: Note,
     /// None for a step about the whole module.
     pub function: Option<Global>,
+    /// The functions that are shown side by side, if there are several.
+    pub beside: Rc<[Global]>,
     pub section: Option<Section>,
     /// The index of the table shown beside the step.
     pub table: Option<usize>,
     /// Whether blocks may take new places at this step.
     pub begins_stage: bool,
     pub(super) edits: Range<usize>,
+}
+
+impl Step {
+    /// The functions that the step shows and may edit, from left to right.
+    pub fn functions(&self) -> &[Global] {
+        if self.beside.is_empty() { self.function.as_slice() } else { &self.beside }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -45,6 +55,8 @@ pub struct Note {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
     Block(Block),
+    /// A block, with a word or two to write above it.
+    Role(Block, &'static str),
     Edge(Block, Block),
     /// An instruction, with a word or two to write beside it.
     Inst(Inst, &'static str),
@@ -65,6 +77,15 @@ pub struct SectionData {
     pub title: Phrase,
     pub parent: Option<Section>,
     pub tag: Option<Tag>,
+    /// Whether it only prepares for another pass.
+    pub is_folded: bool,
+}
+
+/// Why a run changed nothing, and the pass to put in front so that it does.
+#[derive(Debug)]
+pub struct Advice {
+    pub why: Phrase,
+    pub pass: &'static str,
 }
 
 #[derive(Debug)]
@@ -74,6 +95,8 @@ pub struct TagData {
     pub meaning: String,
     /// The tag's place among those shown together, which picks its colour.
     pub rank: usize,
+    /// Whether the tag's copies stand together beside their originals, in the same shape.
+    pub is_band: bool,
 }
 
 /// Where a copied block came from.

@@ -1,9 +1,24 @@
 //! Edits that several passes need.
 
 mod clone;
+mod dead;
+mod hoist;
+mod locations;
+mod mapper;
 mod phis;
+mod split;
 mod ssa;
+mod updater;
 
-pub use clone::{ValueMap, clone_block, remap_inst};
-pub use phis::{phis_of, remove_edge_entries, remove_entry_for, remove_surplus_entries};
+pub use clone::{clone_block, clone_line};
+pub use dead::{delete_dead_blocks, erase_if_dead};
+pub use hoist::hoist;
+pub use locations::{located, location_at_line_zero, merged_location};
+pub use mapper::{Decision, Fate, RemapFlags, Rule, ValueMap};
+pub use phis::{
+    phis_of, relabel_entries, remove_edge_and_fold, remove_edge_entries, remove_entry_for, remove_surplus_entries,
+    simplified_phi,
+};
+pub use split::{can_split_predecessors, split_at, split_off_head, split_predecessors};
 pub use ssa::SsaRepair;
+pub use updater::SsaUpdater;

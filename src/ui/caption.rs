@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use super::parts::{Same, sentence};
 use crate::scene::Scene;
+use crate::trace::Span;
 
 #[derive(PartialEq, Properties)]
 pub struct SceneProps {
@@ -20,6 +21,25 @@ pub fn Caption(SceneProps { scene }: &SceneProps) -> Html {
             if !caption.llvm.is_empty() {
                 <p class="llvm">{ "In LLVM 22" }<code>{ caption.llvm }</code></p>
             }
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct AdviceProps {
+    pub why: Vec<Span>,
+    pub pass: &'static str,
+    pub on_advice: Callback<&'static str>,
+}
+
+/// Why the run changed nothing, with the remedy.
+#[component]
+pub fn Advice(AdviceProps { why, pass, on_advice }: &AdviceProps) -> Html {
+    let pass = *pass;
+    html! {
+        <div class="advice" role="note">
+            <p>{ sentence(why) }</p>
+            <button class="primary" onclick={on_advice.reform(move |_| pass)}>{ format!("Run {pass} first") }</button>
         </div>
     }
 }

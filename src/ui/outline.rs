@@ -43,7 +43,7 @@ impl Tree<'_> {
         let runs = steps.chunk_by(|&a, &b| section(a).is_some() && section(a) == section(b));
         let item = |steps: &[usize]| match section(steps[0]) {
             None => self.leaf(steps[0]),
-            Some(pass) if depth == 0 => self.pass(pass, steps),
+            Some(pass) if depth == 0 && !self.playlist.outline.sections[pass].is_folded => self.pass(pass, steps),
             Some(section) => self.branch(section, steps, depth),
         };
         html! { <ol>{ for runs.map(|steps| html! { <li key={steps[0]}>{ item(steps) }</li> }) }</ol> }

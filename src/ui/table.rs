@@ -1,35 +1,73 @@
-//! The pass's own table, such as `DuplicateMap`.
+//! The pass's own table, such as `DuplicateMap`. With arrows between its rows, it is a small graph.
+
+use std::fmt::Write;
 
 use yew::prelude::*;
 
 use super::caption::SceneProps;
 use super::parts::{scroll_to, sentence};
-use crate::scene::CellView;
 use crate::scene::draw::hue_class;
+use crate::scene::{CellView, LinkView, RowView, TableView};
+use crate::trace::plain;
+
+/// From one row to the next, as in the style sheet.
+const ROW_PITCH: usize = 24;
+const LANE_WIDTH: usize = 7;
+/// Further lanes share the outermost.
+const MAX_LANES: usize = 6;
+const ARROW_ROOM: usize = 13;
 
 fn cell(CellView { content, hue, is_new }: &CellView) -> Html {
     let class = if content.is_empty() { classes!("empty") } else { classes!(hue_class(*hue), is_new.then_some("new")) };
     html! { <td {class}>{ sentence(content) }</td> }
 }
 
+fn row(RowView { heading, cells, depth, is_marked, .. }: &RowView) -> Html {
+    html! {
+        <tr class={is_marked.then_some("marked")}>
+            <th scope="row" title={plain(heading)}>
+                if *depth > 0 { <span class="twig">{ "\u{2002}".repeat(depth - 1) + "└ " }</span> }
+                { sentence(heading) }
+            </th>
+            { for cells.iter().map(cell) }
+        </tr>
+    }
+}
+
+/// An arrow leaves a row below its middle and enters one above, so that the two do not merge.
+fn arrows(table: &TableView) -> Html {
+    let lanes = table.links.iter().map(|link| link.lane + 1).max().unwrap_or(0).min(MAX_LANES);
+    let width = lanes * LANE_WIDTH + ARROW_ROOM;
+    let arrow = |LinkView { sources, target, lane }: &LinkView| {
+        let (x, end) = (width - ARROW_ROOM - LANE_WIDTH * (*lane).min(MAX_LANES - 1), target * ROW_PITCH + 9);
+        let mut line = String::new();
+        sources
+            .iter()
+            .for_each(|source| _ = write!(line, "M{width} {}H{x}V{end}H{}", source * ROW_PITCH + 17, width - 5));
+        html! { <g class={hue_class(table.rows[*target].hue)}><path d={line} /><path class="head" d={format!("M{width} {end}l-7 -3.5v7z")} /></g> }
+    };
+    html! { <svg aria-hidden="true" width={width.to_string()} height={(table.rows.len() * ROW_PITCH + 2).to_string()}>{ for table.links.iter().map(arrow) }</svg> }
+}
+
 #[component]
 pub fn PassTable(SceneProps { scene }: &SceneProps) -> Html {
     let frame = use_node_ref();
-    use_effect_with((frame.clone(), scene.clone()), |(frame, _)| scroll_to(frame, ".new"));
+    use_effect_with((frame.clone(), scene.clone()), |(frame, _)| scroll_to(frame, ".new, .marked"));
     let Some(table) = &scene.table else { return Html::default() };
     html! {
         <section class="table">
             <h2>{ table.title }</h2>
             <p>{ table.about }</p>
             <div ref={frame}>
+                if !table.links.is_empty() { { arrows(table) } }
                 <table>
-                    <tr>
-                        <td>{ table.corner }</td>
-                        for heading in &table.columns { <th scope="col">{ sentence(heading) }</th> }
-                    </tr>
-                    for (heading, cells) in &table.rows {
-                        <tr><th scope="row">{ sentence(heading) }</th>{ for cells.iter().map(cell) }</tr>
+                    if !table.columns.is_empty() {
+                        <tr class="headings">
+                            <td>{ table.corner }</td>
+                            for heading in &table.columns { <th scope="col">{ sentence(heading) }</th> }
+                        </tr>
                     }
+                    { for table.rows.iter().map(row) }
                 </table>
             </div>
         </section>

@@ -3,7 +3,7 @@
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::caption::Caption;
+use super::caption::{Advice, Caption};
 use super::footer::{Counter, Timeline, Transport, Zoom};
 use super::listing::Listing;
 use super::outline::OutlineList;
@@ -19,10 +19,12 @@ pub struct ViewerProps {
     /// The app's parts of the toolbar: its name, what comes before the function picker, after it, and last.
     #[prop_or_default]
     pub toolbar: Option<[Html; 4]>,
+    /// Asks for a run with this pass in front.
+    pub on_advice: Callback<&'static str>,
 }
 
 #[component]
-pub fn Viewer(ViewerProps { controller, toolbar }: &ViewerProps) -> Html {
+pub fn Viewer(ViewerProps { controller, toolbar, on_advice }: &ViewerProps) -> Html {
     let (root, redraw) = (use_node_ref(), use_force_update());
     controller.on_change(Callback::from(move |()| redraw.force_update()));
     let onkeydown = use_callback(controller.clone(), |event, controller| keys::handle(controller, &event));
@@ -53,6 +55,9 @@ pub fn Viewer(ViewerProps { controller, toolbar }: &ViewerProps) -> Html {
                 <OutlineList controller={controller()} playlist={playlist.clone()} {step} />
                 <PassTable scene={scene.clone()} />
             </aside>
+            if let Some((why, pass)) = &playlist.outline.advice {
+                <Advice why={why.clone()} pass={*pass} {on_advice} />
+            }
             <Caption scene={scene.clone()} />
             <div class="stage">
                 <Panes controller={controller()} picture={Same(player.picture().into())} wheel_zooms={is_app} />

@@ -6,6 +6,7 @@ use web_sys::Element;
 use yew::{AppHandle, Callback, Renderer};
 
 use crate::engine::{Error, Report, Request};
+use crate::passes::RunLine;
 use crate::player::Player;
 use crate::ui::{self, App, AppProps, Controller, Viewer, ViewerProps};
 
@@ -46,6 +47,13 @@ pub fn start_app(root: Element, examples: JsValue, fetch_example: js_sys::Functi
     Ok(())
 }
 
+/// The passes and the options on a source's RUN line.
+#[wasm_bindgen(js_name = runLine)]
+pub fn run_line(source: &str) -> Vec<String> {
+    let RunLine { passes, options } = RunLine::find(source).unwrap_or_default();
+    vec![passes, options]
+}
+
 /// The inside of one `<phi-scope>`.
 #[wasm_bindgen]
 pub struct Scope {
@@ -76,11 +84,12 @@ fn narrow(player: &mut Player, function: Option<&str>, range: Option<&str>) -> R
 #[wasm_bindgen]
 impl Scope {
     #[wasm_bindgen(constructor)]
-    pub fn new(root: Element, on_step: js_sys::Function) -> Self {
+    pub fn new(root: Element, on_step: js_sys::Function, on_advice: js_sys::Function) -> Self {
         let controller = Controller::new(Callback::from(move |step: usize| {
             _ = on_step.call1(&JsValue::NULL, &(step as f64).into())
         }));
-        let props = ViewerProps { controller: controller.clone(), toolbar: None };
+        let on_advice = Callback::from(move |pass: &str| _ = on_advice.call1(&JsValue::NULL, &pass.into()));
+        let props = ViewerProps { controller: controller.clone(), toolbar: None, on_advice };
         Self { controller, _viewer: Renderer::with_root_and_props(root, props).render() }
     }
 

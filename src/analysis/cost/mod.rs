@@ -1,4 +1,4 @@
-//! LLVM's estimates of code size, as `opt -passes='print<cost-model>' -cost-kind=code-size` gives them.
+//! LLVM's estimates of what an instruction costs, as `opt -passes='print<cost-model>'` gives them.
 
 mod address;
 mod x86;
@@ -81,6 +81,12 @@ impl<'a> CostModel<'a> {
                 _ => 1,
             },
         })
+    }
+
+    /// LLVM's `size-latency`: the size, and more for what is slow.
+    pub fn size_and_latency(&self, inst: Inst) -> u64 {
+        let for_target = if self.target == Target::X86_64 { self.x86_slow_cost(inst) } else { None };
+        for_target.unwrap_or_else(|| self.code_size(inst))
     }
 
     fn bits(&self, ty: Type) -> u32 {

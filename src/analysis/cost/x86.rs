@@ -38,6 +38,60 @@ impl CostModel<'_> {
         })
     }
 
+    /// None where size and latency cost what size alone does.
+    pub(super) fn x86_slow_cost(&self, inst: Inst) -> Option<u64> {
+        let (module, data) = (self.module, &self.module[inst]);
+        if let Some(name) = module.intrinsic_name(inst) {
+            return self.slow_intrinsic_cost(name, data);
+        }
+        let factor = || module.uniform_int(data.operand(1));
+        let by_power_of_two = || factor().is_some_and(|value| value.unsigned_abs().is_power_of_two());
+        Some(match data.opcode {
+            Opcode::Mul if !by_power_of_two() && self.bits(data.ty) > 32 => 2 * self.registers(data.ty),
+            Opcode::URem if by_power_of_two() && factor()? > 0 => 1,
+            Opcode::SRem if by_power_of_two() && factor()? > 0 => {
+                [6, 7, 9][(self.bits(data.ty) as usize).div_ceil(32).min(3) - 1]
+            }
+            Opcode::And | Opcode::Or | Opcode::Xor if module.types.lanes(data.ty).is_none() => 1,
+            Opcode::FDiv if !matches!(module.types.float_kind(data.ty)?, FloatKind::Float | FloatKind::Double) => 4,
+            _ => return None,
+        })
+    }
+
+    fn slow_intrinsic_cost(&self, name: &str, call: &InstData) -> Option<u64> {
+        let first = call.arguments().next()?;
+        let is_rotation = call.arguments().nth(1) == Some(first);
+        let mut words = name.split('.');
+        let costs = match (words.next()?, words.next().unwrap_or("")) {
+            ("smax" | "smin" | "umax" | "umin", _) => [4, 4, 3, 3],
+            ("sadd", "sat") => [11, 10, 9, 10],
+            ("ssub", "sat") => [11, 10, 10, 11],
+            ("uadd" | "usub", "sat") => [8, 7, 7, 7],
+            ("umul", "with") => [6, 9, 8, 7],
+            ("sadd" | "ssub" | "uadd" | "usub" | "smul", "with") => [6; 4],
+            ("bswap", _) => [1, 2, 1, 2],
+            ("bitreverse", _) => [14, 19, 19, 22],
+            ("abs", _) => [3; 4],
+            ("ctlz", _) if self.module.bool_value(call.operand(1)) == Some(false) && !self.has_feature("lzcnt") => {
+                [3; 4]
+            }
+            ("cttz", _) if !self.has_feature("bmi") => [2; 4],
+            ("fshl" | "fshr", _) if !is_rotation => [5, 5, 4, 4],
+            ("fshl" | "fshr", _) if call.operand(2).as_const().is_none() => [3; 4],
+            ("sqrt", "f32") => [2; 4],
+            ("floor" | "ceil" | "trunc" | "rint", _) if !self.has_feature("sse4.1") => [10; 4],
+            ("fma", _) if !self.has_feature("fma") => [10; 4],
+            ("round" | "sin" | "cos" | "exp" | "log" | "pow", _) => [10; 4],
+            _ => return None,
+        };
+        Some(self.by_width(costs, self.module.type_of(first)))
+    }
+
+    /// `costs` are for 8, 16, 32 and 64 bits.
+    fn by_width(&self, costs: [u64; 4], ty: Type) -> u64 {
+        costs[self.bits(ty).next_power_of_two().clamp(8, 64).ilog2() as usize - 3] * self.registers(ty)
+    }
+
     /// How many machine registers a value of this type is split over.
     fn registers(&self, ty: Type) -> u64 {
         let bits = u64::from(self.bits(ty));
@@ -73,7 +127,6 @@ impl CostModel<'_> {
         let second = call.arguments().nth(1);
         let zero_is_poison = second.and_then(|flag| self.module.int_value(flag)) == Some(-1);
         let mut words = name.split('.');
-        // For 8, 16, 32 and 64 bits.
         let sizes = match (words.next()?, words.next().unwrap_or("")) {
             ("memcpy", suffix) if !matches!(suffix, "inline" | "element") => return Some(4),
             ("scmp" | "ucmp", _) => return Some(3 + 2 * self.registers(ty)),
@@ -95,7 +148,6 @@ impl CostModel<'_> {
             ("minnum" | "maxnum", _) => [7; 4],
             _ => return None,
         };
-        let width = self.bits(ty).next_power_of_two().clamp(8, 64).ilog2() - 3;
-        Some(sizes[width as usize] * self.registers(ty))
+        Some(self.by_width(sizes, ty))
     }
 }

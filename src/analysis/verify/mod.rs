@@ -72,6 +72,9 @@ pub fn verify_input(module: &Module, source: &str) -> Result<(), Diagnostic> {
 }
 
 pub fn verify_function(module: &Module, function: Global) -> Vec<Fault> {
+    if module.blocks_of(function).is_empty() {
+        return Vec::new();
+    }
     let dominators = Dominators::of(module, function);
     let mut verifier = Verifier { module, function, dominators, passed: HashSet::default(), faults: Vec::new() };
     module.blocks_of(function).iter().for_each(|&block| verifier.block(block));

@@ -124,13 +124,7 @@ impl Parser<'_> {
                 Attribute::Group(number) => self.attribute_groups.get(number).map_or(&[][..], |&group| &written[group]),
                 _ => std::slice::from_ref(attribute),
             });
-            let by_rank = members.map(|&attribute| match attribute {
-                Attribute::Keyword { name, .. } => ((false, KEYWORD_ORDER.get_index_of(name), &[][..]), attribute),
-                Attribute::Quoted { key, .. } => ((true, None, module.symbols.bytes(key)), attribute),
-                Attribute::Group(_) => unreachable!("a group cannot name a group"),
-            });
-            let sorted: std::collections::BTreeMap<_, _> = by_rank.collect();
-            expanded.push(module.attr_sets.intern(sorted.into_values().collect()));
+            expanded.push(module.attr_set(members.copied()));
         }
         let expand = |set: &mut AttrSet| *set = expanded[set.index()];
         let expand_signature = |signature: &mut Signature| {
@@ -149,5 +143,19 @@ impl Parser<'_> {
                 expand_signature(&mut call.signature);
             }
         }
+    }
+}
+
+impl Module {
+    /// The set of these attributes, in LLVM's order. Of two with one name, the later counts.
+    pub(crate) fn attr_set(&mut self, attributes: impl IntoIterator<Item = Attribute>) -> AttrSet {
+        let by_rank = attributes.into_iter().map(|attribute| match attribute {
+            Attribute::Keyword { name, .. } => ((false, KEYWORD_ORDER.get_index_of(name), &[][..]), attribute),
+            Attribute::Quoted { key, .. } => ((true, None, self.symbols.bytes(key)), attribute),
+            Attribute::Group(_) => unreachable!("groups are expanded first"),
+        });
+        let mut sorted = std::collections::BTreeMap::new();
+        sorted.extend(by_rank);
+        self.attr_sets.intern(sorted.into_values().collect())
     }
 }

@@ -28,16 +28,7 @@ const SANITIZER_FLAGS: [&str; 4] =
     ["no_sanitize_address", "no_sanitize_hwaddress", "sanitize_memtag", "sanitize_address_dyninit"];
 
 fn undeclared(name: Name, address_space: u32) -> GlobalData {
-    let (qualifiers, properties, attachments) = Default::default();
-    GlobalData {
-        name,
-        address_space,
-        qualifiers,
-        unnamed_addr: None,
-        properties,
-        attachments,
-        kind: GlobalKind::Undeclared,
-    }
+    GlobalData { address_space, ..GlobalData::new(name, GlobalKind::Undeclared) }
 }
 
 impl<'a> Parser<'a> {

@@ -10,6 +10,11 @@ pub(super) const FIXED_KINDS: &str = "dbg tbaa prof fpmath range tbaa.struct inv
     func_sanitize exclude memprof callsite kcfi_type pcsections DIAssignID coro.outside.frame mmra \
     noalias.addrspace callee_type nofree captures alloc_token implicit.ref";
 
+/// An attachment's place among an instruction's. Kinds that LLVM does not know come last.
+pub fn attachment_rank(kind: &str) -> usize {
+    FIXED_KINDS.split_whitespace().position(|fixed| fixed == kind).unwrap_or(usize::MAX)
+}
+
 const NODE_KINDS: [&str; 33] = [
     "DILocation",
     "DIExpression",

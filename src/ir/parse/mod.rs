@@ -17,6 +17,8 @@ mod types;
 pub(super) use constants::raw_float_letter;
 pub(super) use lexer::is_name_byte;
 
+pub use metadata::attachment_rank;
+
 use super::*;
 use lexer::{Kind, Lexer, Token};
 

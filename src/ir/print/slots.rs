@@ -88,6 +88,11 @@ impl Slots {
         slots
     }
 
+    /// Also numbers the nodes that `module` has gained since, in its own order.
+    pub fn extend_metadata(&mut self, module: &Module) {
+        self.metadata.extend(Self::of(module).metadata);
+    }
+
     pub fn number(&self, value: Value) -> Option<u32> {
         self.values.get(&value).copied()
     }

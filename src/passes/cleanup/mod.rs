@@ -11,19 +11,17 @@ mod blocks;
 mod phis;
 mod wording;
 
-use super::{Options, Pipeline};
+use super::{Pipeline, optimizable_functions};
 use crate::ir::{Global, IndexSet};
 use crate::trace::{Phrase, Recorder, phrase};
 
-pub(super) fn run(rec: &mut Recorder, _: &Options) {
-    let optimizable = |&function: &Global| !rec.has_attribute(rec.function_attrs(function), "optnone");
-    let functions: Vec<Global> = rec.definitions().filter(optimizable).collect();
-    functions.into_iter().for_each(|function| clean_function(rec, function, phrase!("Cleanup")));
+pub(super) fn run(rec: &mut Recorder) {
+    optimizable_functions(rec).into_iter().for_each(|function| clean_function(rec, function, phrase!("Cleanup")));
 }
 
-/// Cleans the functions that `pipeline` has changed, unless it ended with a cleanup of its own.
+/// Cleans the functions that `pipeline` has changed, if it has left them something to gain.
 pub fn run_as_epilogue(rec: &mut Recorder, pipeline: &Pipeline) {
-    if pipeline.names().next_back() == Some("cleanup") {
+    if !pipeline.wants_epilogue() {
         return;
     }
     let trace = rec.trace();
@@ -35,17 +33,15 @@ pub fn run_as_epilogue(rec: &mut Recorder, pipeline: &Pipeline) {
 }
 
 fn clean_function(rec: &mut Recorder, function: Global, title: Phrase) {
-    let (first_step, blocks_before) = (rec.trace().steps.len(), rec.blocks_of(function).len());
+    let blocks_before = rec.blocks_of(function).len();
     let sweeps = [blocks::delete_unreachable, phis::replace_trivial, blocks::fold_branches, phis::erase_unused];
+    // Merging comes last, since it hides the blocks that the other steps speak of.
+    let tidy = |rec: &mut Recorder| {
+        while sweeps.iter().any(|sweep| makes_steps(rec, *sweep)) || makes_steps(rec, blocks::merge_chains) {}
+    };
     rec.in_function(function, title, |rec| {
         rec.section(phrase!("Cleanup"), |rec| {
-            rec.begin_stage();
-            rec.step(wording::started(function));
-            // Merging comes last, since it hides the blocks that the other steps speak of.
-            while sweeps.iter().any(|sweep| makes_steps(rec, *sweep)) || makes_steps(rec, blocks::merge_chains) {}
-            if rec.trace().steps.len() == first_step + 1 {
-                rec.retract_step();
-            } else {
+            if rec.announce(wording::started(function), tidy) {
                 rec.begin_stage();
                 rec.step(wording::finished(blocks_before, rec.blocks_of(function).len()));
             }
@@ -54,7 +50,7 @@ fn clean_function(rec: &mut Recorder, function: Global, title: Phrase) {
 }
 
 fn makes_steps(rec: &mut Recorder, sweep: fn(&mut Recorder)) -> bool {
-    let before = rec.trace().steps.len();
+    let before = rec.step_count();
     sweep(rec);
-    rec.trace().steps.len() > before
+    rec.step_count() > before
 }

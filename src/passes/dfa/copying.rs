@@ -5,7 +5,7 @@ use super::states::{States, suffix};
 use super::{Machine, wording};
 use crate::ir::{Block, Const, IndexMap, IndexSet, Inst, InstData, Type};
 use crate::trace::{Provenance, Recorder, Tag, Term, phrase};
-use crate::transform::{ValueMap, clone_block, phis_of, remap_inst, remove_edge_entries};
+use crate::transform::{ValueMap, clone_block, phis_of, remove_edge_entries};
 
 #[derive(Default)]
 pub(super) struct Copies {
@@ -84,9 +84,10 @@ impl Copier {
 
     fn copy_block(&mut self, rec: &mut Recorder, original: Block, state: Const, tag: Tag) -> Block {
         let suffix = suffix(rec, state);
-        let (copy, mut map) = clone_block(rec, Provenance { original, tag: Some(tag) }, &suffix);
+        let (mut map, position) = (ValueMap::within_function(), rec.block_position(original) + 1);
+        let copy = clone_block(rec, Provenance { original, tag: Some(tag) }, position, &suffix, &mut map);
         for inst in rec.insts(copy).skip(rec.phis(copy).count()).collect::<Vec<_>>() {
-            remap_inst(rec, inst, &mut map);
+            map.remap(rec, inst);
         }
         for (inst, twin) in rec.insts(original).zip(rec.insts(copy)).filter(|pair| rec[pair.0].ty != Type::VOID) {
             self.copies.values.entry(inst).or_default().push(twin);

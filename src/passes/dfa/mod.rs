@@ -22,7 +22,7 @@ mod states;
 mod unfold;
 mod wording;
 
-use super::Options;
+use super::{Options, run_on_each};
 use crate::analysis::{Dominators, Loops};
 use crate::ir::{Block, Global, Inst, Module, Opcode};
 use crate::trace::{Recorder, RemarkKind, phrase};
@@ -41,13 +41,8 @@ struct Machine {
 }
 
 pub(super) fn run(rec: &mut Recorder, options: &Options) {
-    let steps_before = rec.trace().steps.len();
-    for function in rec.definitions().collect::<Vec<_>>() {
-        rec.in_function(function, wording::pass_title(), |rec| thread_function(rec, function, options));
-    }
-    if rec.trace().steps.len() == steps_before {
-        rec.section(wording::pass_title(), |rec| rec.section(phrase!("Analyse"), |rec| rec.step(wording::no_switch())));
-    }
+    let thread = |rec: &mut Recorder| thread_function(rec, rec.function(), options);
+    run_on_each(rec, rec.definitions().collect(), wording::pass_title(), wording::no_switch(), thread);
 }
 
 fn switches(module: &Module, function: Global) -> Vec<Inst> {

@@ -8,7 +8,7 @@ use crate::trace::{Recorder, phrase};
 use crate::transform::{SsaRepair, phis_of, remove_surplus_entries};
 
 pub(super) fn restore_ssa(rec: &mut Recorder, copies: &Copies) {
-    let dominators = Dominators::of(rec, rec.function());
+    let dominators = rec.dominators();
     rec.section(phrase!("Repair SSA"), |rec| {
         for (&value, twins) in &copies.values {
             rec.section(phrase!("{value}", value), |rec| repair_value(rec, &dominators, value, twins));

@@ -34,7 +34,7 @@ impl States {
         let tagged = states.into_iter().map(|(lane, state)| {
             let badge = rec.value_text(state.into());
             let rank = lanes.get_index_of(&lane).expect("every lane is listed");
-            (state, rec.new_tag(TagData { meaning: format!("copy for state {badge}"), badge, rank }))
+            (state, rec.new_tag(TagData { meaning: format!("copy for state {badge}"), badge, rank, is_band: false }))
         });
         Self(tagged.collect())
     }

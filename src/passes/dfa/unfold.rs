@@ -58,7 +58,7 @@ impl Unfolding {
         let mut branch = InstData::conditional_branch(self.condition, self.end, if_false);
         branch
             .attachments
-            .extend(rec.attachment(&rec[self.select].attachments, "prof").filter(|_| !options.drop_unfolded_weights));
+            .extend(rec.attachment(&rec[self.select].attachments, "prof").filter(|_| !options.drops_new_weights));
         branch
     }
 

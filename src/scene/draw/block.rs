@@ -1,10 +1,10 @@
 //! A block: its box, its name and badge, and its lines.
 
 use super::shape::{Px, classes};
-use super::{Moment, Shape, hue_class};
+use super::{Blocks, Moment, Shape, hue_class};
 use crate::layout::{Point, Rect};
 use crate::scene::metrics::*;
-use crate::scene::{Badge, BlockView, Line, Presence};
+use crate::scene::{Badge, BlockView, Flight, Line, Presence};
 
 const RADIUS: f32 = 7.0;
 /// From the middle of a line of text down to its baseline.
@@ -36,7 +36,9 @@ pub(super) fn draw(block: &BlockView, moment: Moment) -> Shape {
     if block.presence != Presence::Kept {
         parts.push(Shape::sign(block.presence == Presence::Added, Point::new(rect.left, rect.top), 8.0));
     }
-    if is_unreachable && block.lit && block.presence != Presence::Removed {
+    if !block.role.is_empty() {
+        parts.push(Shape::text("aside role", Point::new(rect.center().x - 8.0, rect.top - 6.0), block.role));
+    } else if is_unreachable && block.lit && block.presence != Presence::Removed {
         parts.push(Shape::text("aside", Point::new(rect.center().x, rect.top - 6.0), "unreachable"));
     }
     let class = classes([
@@ -55,6 +57,24 @@ pub(super) fn draw(block: &BlockView, moment: Moment) -> Shape {
     let shape = Shape::group(&class, parts).faded_to(opacity).keyed(block.id.into()).with("data-id", block.id);
     let exists = block.presence != Presence::Removed || moment == Moment::Before;
     shape.with(if exists { "data-block" } else { "data-deleted-block" }, name)
+}
+
+/// A label that travels from one block to the other while the step plays. Several stand `index` lines apart.
+pub(super) fn draw_flight(
+    Flight { text, ends }: &Flight,
+    index: usize,
+    blocks: &Blocks,
+    moment: Moment,
+) -> Option<Shape> {
+    let opacity = moment.within(0.0, 0.1) - moment.within(0.75, 0.95);
+    let Point { x, y } = blocks[&ends.0]
+        .rect
+        .center()
+        .toward(blocks[&ends.1].rect.center(), ((moment.progress() - 0.1) / 0.6).clamp(0.0, 1.0));
+    let (middle, half) = (y + index as f32 * (LINE_HEIGHT + 6.0), text_width(text) / 2.0);
+    let pill = Rect::between(Point::new(x - half, middle), Point::new(x + half, middle)).grown(LINE_HEIGHT / 2.0 + 2.0);
+    let parts = [Shape::rect("", pill, RADIUS), Shape::text("", Point::new(x - half, middle + BASELINE), text)];
+    (opacity > 0.0).then(|| Shape::group("flight", parts).faded_to(opacity))
 }
 
 fn badge(badge: &Badge, right: f32, middle: f32) -> Shape {

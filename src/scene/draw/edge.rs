@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::shape::{Px, classes};
-use super::{Moment, Shape, hue_class};
-use crate::ir::{HashMap, IndexMap};
+use super::{Blocks, Moment, Shape, hue_class};
+use crate::ir::IndexMap;
 use crate::layout::{Point, Route};
-use crate::scene::{BlockView, EdgeView, Presence};
+use crate::scene::{EdgeView, Presence};
 
 const CORNER_RADIUS: f32 = 6.0;
 const ARROW_LENGTH: f32 = 7.0;
@@ -15,8 +15,6 @@ const ARROW_LENGTH: f32 = 7.0;
 const SHORTEST_SIGNED: f32 = 48.0;
 /// The labels of a block squeezed more than this would run into each other.
 const SMALLEST_LABELLED: f32 = 0.6;
-
-type Blocks<'a> = HashMap<u32, &'a BlockView>;
 
 /// From the bottom of the pile to the top.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

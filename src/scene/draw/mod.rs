@@ -2,11 +2,12 @@
 
 mod block;
 mod edge;
+mod region;
 mod shape;
 
 pub use shape::Shape;
 
-use super::{Graph, Presence};
+use super::{BlockView, Graph, Presence, Region};
 use crate::ir::HashMap;
 use crate::layout::Rect;
 
@@ -14,6 +15,8 @@ use crate::layout::Rect;
 const HUES: usize = 3;
 /// In a graph with more blocks than this, what is out of view is left out.
 const MAX_UNCULLED: usize = 200;
+
+type Blocks<'a> = HashMap<u32, &'a BlockView>;
 
 pub fn hue_class(hue: Option<usize>) -> &'static str {
     hue.map_or("", |hue| ["hue-0", "hue-1", "hue-2"][hue % HUES])
@@ -69,7 +72,19 @@ pub fn draw(graph: &Graph, moment: Moment, view: Rect) -> Vec<Shape> {
     let shown = graph.blocks.iter().filter(|block| !moment.hides(block.presence) && in_view(block.rect));
     // A copy comes after its original, so it slides out on top of it.
     let boxes = Shape::group("blocks", shown.map(|block| block::draw(block, moment)));
-    vec![edge::draw_all(&edges, &blocks, moment), boxes, edge::draw_labels(&edges, &blocks, moment)]
+    let is_visible = |region: &&Region| region.members.iter().flatten().any(|id| in_view(blocks[id].rect));
+    let regions =
+        graph.regions.iter().filter(is_visible).filter_map(|region| region::draw(region, graph, &blocks, moment));
+    let backdrop = Shape::group("", regions.chain(graph.plates.iter().map(|plate| region::draw_plate(plate, moment))));
+    let flights = Shape::group(
+        "",
+        graph
+            .flights
+            .iter()
+            .enumerate()
+            .filter_map(|(index, flight)| block::draw_flight(flight, index, &blocks, moment)),
+    );
+    vec![backdrop, edge::draw_all(&edges, &blocks, moment), boxes, edge::draw_labels(&edges, &blocks, moment), flights]
 }
 
 impl Graph {
@@ -84,6 +99,13 @@ impl Graph {
             block.rect = old.rect.toward(target, progress);
             // Text shrinks with a box that is still too small for it.
             block.squeeze *= (block.rect.width() / target.width()).min(block.rect.height() / target.height()).min(1.0);
+        }
+        for plate in &mut graph.plates {
+            plate.rect = earlier
+                .plates
+                .iter()
+                .find(|old| old.name == plate.name)
+                .map_or(plate.rect, |old| old.rect.toward(plate.rect, progress));
         }
         for edge in &mut graph.edges {
             edge.route = routes.get(&edge.ends).map_or(edge.route, |old| old.toward(edge.route, progress));

@@ -40,6 +40,8 @@ pub enum Message {
     Receive(String),
     Edit(Draft),
     Run,
+    /// Runs again, with this pass in front.
+    Prepend(&'static str),
     SetEditing(bool),
     ToggleTheme,
 }
@@ -61,7 +63,11 @@ impl App {
     fn run(&mut self) {
         self.error = match self.draft.request().run() {
             Ok(run) => {
-                self.controller.load(run.trace, |player| player.choose_function(player.outline().main_function()));
+                self.controller.load(run.trace, |player| {
+                    let function = player.outline().main_function();
+                    player.choose_function(function);
+                    player.start_at(player.outline().end_of_preparation(function));
+                });
                 None
             }
             Err(error) => Some(error),
@@ -119,6 +125,13 @@ impl Component for App {
             }
             Message::Edit(draft) => self.adopt(draft, props),
             Message::Run => self.run(),
+            Message::Prepend(pass) => {
+                self.adopt(
+                    Draft { passes: format!("{pass},{}", self.draft.passes), ..Draft::clone(&self.draft) },
+                    props,
+                );
+                self.run();
+            }
             Message::SetEditing(is_editing) => self.is_editing = is_editing,
             Message::ToggleTheme => toggle_theme(),
         }
@@ -142,7 +155,7 @@ impl Component for App {
         ];
         html! {
             <>
-                <Viewer controller={self.controller.clone()} toolbar={Some(toolbar)} />
+                <Viewer controller={self.controller.clone()} toolbar={Some(toolbar)} on_advice={link.callback(Message::Prepend)} />
                 if self.is_editing {
                     <Editor draft={self.draft.clone()} error={self.error.clone()} send={link.callback(|message| message)} />
                 }

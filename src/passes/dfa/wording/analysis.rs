@@ -26,8 +26,7 @@ pub fn skipped(function: Global, attribute: &str, switch: Inst) -> Note {
             attribute = Term::Code(attribute.into())
         ),
         why: phrase!(match attribute {
-            "optnone" =>
-                "Clang adds this at `-O0`. Compile with `-Xclang -disable-O0-optnone`, then run `opt -passes=mem2reg`.",
+            "optnone" => "Clang adds this at `-O0`. The pass `prepare` takes it off.",
             _ => "The attribute asks for small code, and threading makes code larger.",
         }),
         llvm: "DFAJumpThreading::run",

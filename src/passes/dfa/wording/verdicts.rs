@@ -6,7 +6,7 @@ use crate::passes::dfa::Machine;
 use crate::passes::dfa::paths::Path;
 use crate::passes::dfa::profit::{Account, Refusal, Uncopyable};
 use crate::passes::dfa::soundness::Hazard;
-use crate::trace::{Mark, Note, Recorder, Table, Tag, Term, phrase};
+use crate::trace::{Mark, Note, Recorder, Row, Table, Tag, Term, phrase};
 
 const LLVM: &str = "isLegalAndProfitableToTransform";
 
@@ -16,7 +16,7 @@ pub fn show_account(rec: &mut Recorder, account: &Account) {
         about: "The size of the code that is added",
         corner: "block",
         columns: ["copies", "size", "total"].map(Term::from).into(),
-        rows: account.blocks.keys().map(|&block| block.into()).chain(["all".into()]).collect(),
+        rows: account.blocks.keys().map(|&block| Row::from(block)).chain(["all".into()]).collect(),
         ..Table::default()
     });
     for (row, &(copies, size)) in account.blocks.values().enumerate() {

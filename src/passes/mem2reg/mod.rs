@@ -1,0 +1,63 @@
+//! Promotes local variables from memory to SSA values.
+//!
+//! ```text
+//! a: store 1, %x     b: store 2, %x           a:           b:
+//!       join: %v = load %x              ⇒        join: %x.0 = phi [1, a], [2, b]
+//!             use %v                                   use %x.0
+//! ```
+
+mod debug;
+mod loads;
+mod local;
+mod placement;
+mod rename;
+mod shortcuts;
+mod wording;
+
+pub(super) use local::promotable;
+
+use super::{optimizable_functions, run_on_each};
+use crate::ir::{Inst, Opcode};
+use crate::trace::{Recorder, phrase};
+use local::Local;
+
+pub(super) fn run(rec: &mut Recorder) {
+    run_on_each(rec, optimizable_functions(rec), phrase!("mem2reg"), wording::no_locals(), promote_locals);
+}
+
+/// Promoting one local can free another, whose address it held.
+pub(super) fn promote_locals(rec: &mut Recorder) {
+    let entry = rec.blocks_of(rec.function())[0];
+    loop {
+        let allocas: Vec<Inst> = rec.insts(entry).filter(|&inst| rec[inst].opcode == Opcode::Alloca).collect();
+        let ready: Vec<Inst> = allocas.iter().copied().filter(|&alloca| promotable(rec, alloca).is_ok()).collect();
+        if ready.is_empty() {
+            return rec.section(phrase!("Left in memory"), |rec| {
+                for alloca in allocas {
+                    rec.step(wording::not_promotable(alloca, promotable(rec, alloca).expect_err("it is not ready")));
+                }
+            });
+        }
+        rec.section(phrase!("Find locals"), |rec| rec.step(wording::locals_found(&ready)));
+        let remaining = rec.section(phrase!("Simple cases"), |rec| take_shortcuts(rec, ready));
+        if !remaining.is_empty() {
+            let phis = rec.section(phrase!("Place PHIs"), |rec| placement::place_phis(rec, &remaining));
+            rec.section(phrase!("Rename"), |rec| rename::rename(rec, &remaining, &phis));
+            rec.section(phrase!("Tidy PHIs"), |rec| rename::finish(rec, &remaining, phis));
+        }
+    }
+}
+
+/// Returns the locals that need PHIs. Their order, in which the last takes the place of one that is done, orders the PHIs.
+fn take_shortcuts(rec: &mut Recorder, mut allocas: Vec<Inst>) -> Vec<Local> {
+    let mut remaining = Vec::new();
+    while let Some(&alloca) = allocas.get(remaining.len()) {
+        local::drop_markers(rec, alloca);
+        if shortcuts::promote(rec, &Local::of(rec, alloca)) {
+            allocas.swap_remove(remaining.len());
+        } else {
+            remaining.push(Local::of(rec, alloca));
+        }
+    }
+    remaining
+}

@@ -1,0 +1,117 @@
+//! Walks the graph with each local's current value: a store sets it, a load reads it, and a PHI receives it.
+
+use super::local::Local;
+use super::placement::NewPhis;
+use super::{debug, loads, wording};
+use crate::ir::{Block, HashMap, HashSet, IndexSet, Inst, Md, Opcode, Value};
+use crate::trace::Recorder;
+use crate::transform::{phis_of, simplified_phi};
+
+/// Per local: its value, and the source location of the store that set it.
+type Current = Vec<(Value, Option<Md>)>;
+
+struct Walk<'a> {
+    locals: &'a [Local],
+    phis: &'a NewPhis,
+    by_address: HashMap<Value, usize>,
+    /// The values in the table beside the steps.
+    shown: Vec<Option<Value>>,
+}
+
+pub(super) fn rename(rec: &mut Recorder, locals: &[Local], phis: &NewPhis) {
+    let by_address = locals.iter().map(|local| local.alloca.into()).zip(0..).collect();
+    let mut walk = Walk { locals, phis, by_address, shown: vec![None; locals.len()] };
+    rec.show_table(wording::current_values(locals));
+    let unset: Current = locals.iter().map(|local| (rec.undef(local.ty), None)).collect();
+    let (mut pending, mut visited) = (vec![(None, rec.blocks_of(rec.function())[0], unset)], HashSet::default());
+    while let Some((from, block, mut current)) = pending.pop() {
+        if let Some(from) = from {
+            walk.enter(rec, from, block, &mut current);
+        }
+        if visited.insert(block) {
+            walk.pass_through(rec, block, &mut current);
+            let successors = IndexSet::from_iter(rec.successors(block).rev());
+            pending.extend(successors.into_iter().map(|next| (Some(block), next, current.clone())));
+        }
+    }
+    rec.return_to_table(None);
+}
+
+impl Walk<'_> {
+    fn enter(&mut self, rec: &mut Recorder, from: Block, block: Block, current: &mut Current) {
+        let own: Vec<(Inst, usize)> =
+            phis_of(rec, block).into_iter().filter_map(|phi| Some((phi, *self.phis.get(&phi)?))).collect();
+        if own.is_empty() {
+            return;
+        }
+        self.show(rec, current);
+        let received: Vec<(Inst, Value)> = own.iter().map(|&(phi, local)| (phi, current[local].0)).collect();
+        for (phi, local) in own {
+            if rec[phi].operands.is_empty() {
+                debug::describe_phi(rec, &self.locals[local], phi);
+            }
+            debug::locate_phi(rec, phi, current[local].1);
+            for _ in 0..rec.successors(from).filter(|&to| to == block).count() {
+                rec.add_entry(phi, current[local].0, from);
+            }
+            current[local].0 = phi.into();
+        }
+        rec.step(wording::entries_added(from, block, &received));
+    }
+
+    fn pass_through(&mut self, rec: &mut Recorder, block: Block, current: &mut Current) {
+        let (mut loads, mut stores) = (Vec::new(), Vec::new());
+        for inst in Vec::from_iter(rec.insts(block)) {
+            let Some(&local) = rec[inst].values().next_back().and_then(|address| self.by_address.get(&address)) else {
+                continue;
+            };
+            if rec[inst].opcode == Opcode::Load {
+                loads.push((inst, current[local].0));
+                loads::replace(rec, inst, current[local].0);
+            } else {
+                current[local] = (rec[inst].operand(0), rec.attached(inst, "dbg"));
+                stores.push((self.locals[local].alloca, current[local].0));
+                debug::describe_store(rec, &self.locals[local], inst);
+                rec.erase(inst);
+            }
+        }
+        if rec.has_pending_edits() {
+            self.show(rec, current);
+            rec.step(wording::block_renamed(block, &loads, &stores));
+        }
+    }
+
+    fn show(&mut self, rec: &mut Recorder, current: &Current) {
+        for (row, (shown, &(value, _))) in self.shown.iter_mut().zip(current).enumerate() {
+            if shown.replace(value) != Some(value) {
+                rec.write_cell(row, 0, value);
+            }
+        }
+    }
+}
+
+pub(super) fn finish(rec: &mut Recorder, locals: &[Local], phis: NewPhis) {
+    locals.iter().for_each(|local| local.erase(rec));
+    rec.step(wording::locals_erased(locals));
+    let mut phis: Vec<Inst> = phis.into_keys().collect();
+    let mut settled = usize::MAX;
+    while std::mem::replace(&mut settled, phis.len()) > phis.len() {
+        phis.retain(|&phi| !simplify(rec, phi));
+    }
+    for phi in phis {
+        let mut unvisited: Vec<Block> =
+            rec.predecessors(rec.block_of(phi)).filter(|&from| rec[phi].incoming(from).is_none()).collect();
+        unvisited.sort_unstable();
+        let poison = rec.poison(rec[phi].ty);
+        unvisited.into_iter().for_each(|from| rec.add_entry(phi, poison, from));
+    }
+    rec.step_if_edited(|_| wording::unreachable_entries());
+}
+
+fn simplify(rec: &mut Recorder, phi: Inst) -> bool {
+    let Some(value) = simplified_phi(rec, phi) else { return false };
+    let note = wording::phi_simplified(rec, phi, value);
+    rec.replace_by(phi, value);
+    rec.step(note);
+    true
+}

@@ -1,0 +1,249 @@
+//! Candidates, their costs, and refusals.
+
+use super::trivial::distinct;
+use crate::analysis::{Target, is_speculatable};
+use crate::ir::{Block, Inst, Module, Opcode, Value};
+use crate::passes::unswitch::Visit;
+use crate::passes::unswitch::candidates::{Basis, Candidate};
+use crate::passes::unswitch::condition::Invariance;
+use crate::passes::unswitch::cost::Price;
+use crate::passes::unswitch::legality::Objection;
+use crate::trace::{Mark, Note, Row, Table, Term, phrase};
+
+pub fn no_loop() -> Note {
+    Note {
+        title: phrase!("No loop"),
+        what: phrase!("There is no loop to unswitch."),
+        why: phrase!("The pass looks at every loop, except in `optnone` functions."),
+        llvm: "SimpleLoopUnswitchPass::run",
+        ..Note::default()
+    }
+}
+
+pub fn not_simplified(header: Block) -> Note {
+    Note {
+        title: phrase!("Skipped"),
+        what: phrase!("The loop at {header} is skipped.", header),
+        why: phrase!(
+            "It needs a preheader, one back edge and exits of its own, and one of its edges cannot be split to make them."
+        ),
+        llvm: "unswitchLoop",
+        marks: vec![Mark::Block(header)],
+        ..Note::default()
+    }
+}
+
+pub fn nothing_invariant(module: &Module, visit: &Visit) -> Note {
+    let own = visit.blocks().iter().filter(|&&block| visit.owns(block)).flat_map(|&block| module.insts(block));
+    let tests: Vec<(Inst, Value)> = own
+        .filter_map(|inst| Some((inst, module[inst].condition()?)))
+        .filter(|test| !visit.is_invariant(module, test.1))
+        .collect();
+    let could_move = |&inst: &Inst| {
+        is_speculatable(module, inst) && module[inst].values().all(|value| visit.is_invariant(module, value))
+    };
+    let conditions = Vec::from_iter(tests.iter().map(|test| test.1));
+    Note {
+        title: phrase!("Nothing to unswitch"),
+        what: phrase!("The loop at {header} has no invariant test.", header = visit.header()),
+        why: match conditions.iter().filter_map(|value| value.as_inst()).find(could_move) {
+            Some(inst) => phrase!(
+                "{inst} never changes, but it is computed inside the loop, and this pass hoists nothing. `prepare` does.",
+                inst
+            ),
+            None if tests.is_empty() => {
+                phrase!("Only a test on a value from outside the loop, with two different outcomes, can move out.")
+            }
+            None => phrase!(
+                "It tests only {conditions}, which it computes anew in each iteration.",
+                conditions = distinct(&conditions)
+            ),
+        },
+        llvm: "collectUnswitchCandidates",
+        marks: tests.iter().map(|test| Mark::Inst(test.0, "varies")).chain([Mark::Block(visit.header())]).collect(),
+        ..Note::default()
+    }
+}
+
+pub fn objection(header: Block, objection: Objection) -> Note {
+    let at = |inst, word| Mark::Inst(inst, word);
+    let (why, mark) = match objection {
+        Objection::NotEnabled => (
+            phrase!("Copying is off. `simple-loop-unswitch<nontrivial>` turns it on, as `-O3` does."),
+            Mark::Block(header),
+        ),
+        Objection::Divergent => (
+            phrase!("On this target, threads that take different sides would run both loops in turn."),
+            Mark::Block(header),
+        ),
+        Objection::Size(attribute) => (
+            phrase!(
+                "The function is marked {attribute}, and a copy would make it larger.",
+                attribute = Term::Code(attribute.into())
+            ),
+            Mark::Block(header),
+        ),
+        Objection::Call(call, attribute) => (
+            phrase!(
+                "{call} must stay one call under the same tests: it is {attribute}.",
+                call,
+                attribute = Term::Code(attribute.into())
+            ),
+            at(call, attribute),
+        ),
+        Objection::IndirectBranch(branch) => (
+            phrase!("Its `indirectbr` jumps to addresses, which would still name the original blocks."),
+            at(branch, "by address"),
+        ),
+        Objection::Token(token) => (
+            phrase!("{token} is a token that another block uses, and no PHI may merge tokens.", token),
+            at(token, "token"),
+        ),
+        Objection::Irreducible(from, to) => (
+            phrase!(
+                "The edge {edge} closes a cycle with two entrances, which a copy could turn into a new loop.",
+                edge = Term::Route(vec![from, to])
+            ),
+            Mark::Edge(from, to),
+        ),
+        Objection::FuncletExit(pad) => {
+            (phrase!("An exit starts with {pad}, and such a block cannot be split.", pad), at(pad, "cannot be split"))
+        }
+    };
+    Note {
+        title: phrase!("Not copied"),
+        what: phrase!("The loop at {header} is not copied.", header),
+        why,
+        llvm: if let Objection::NotEnabled | Objection::Divergent | Objection::Size(_) = objection {
+            "unswitchLoop"
+        } else {
+            "isSafeForNoNTrivialUnswitching"
+        },
+        marks: vec![mark],
+        ..Note::default()
+    }
+}
+
+fn kind(module: &Module, candidate: &Candidate) -> &'static str {
+    match module[candidate.inst].opcode {
+        Opcode::Br => "branch",
+        Opcode::Call => "guard",
+        opcode => opcode.keyword(),
+    }
+}
+
+fn quality(candidate: &Candidate) -> &'static str {
+    match candidate.basis {
+        Basis::Invariant(Invariance::Full(_)) => "invariant",
+        Basis::Invariant(Invariance::Leaves(..)) => "partly invariant",
+        Basis::Stable { .. } => "stable",
+        Basis::Injected(_) => "may be implied",
+    }
+}
+
+pub fn price_list(module: &Module, candidates: &[Candidate], prices: &[Price], best: usize) -> Table {
+    let mut table = Table::new("Candidates", "The cheapest is tried").with_columns("test", ["in", "cost"]);
+    for (index, (candidate, price)) in candidates.iter().zip(prices).enumerate() {
+        let heading = phrase!("{subjects}", subjects = distinct(&candidate.subjects()));
+        table.push(
+            Row { is_marked: index == best, ..heading.into() },
+            [module.block_of(candidate.inst).into(), price.total().into()],
+        );
+    }
+    table
+}
+
+pub fn candidates_found(candidates: &[Candidate]) -> Note {
+    let subjects = Vec::from_iter(candidates.iter().flat_map(Candidate::subjects));
+    Note {
+        title: phrase!("{count}", count = Term::Count(candidates.len(), "candidate", "candidates")),
+        what: phrase!(
+            "{count} could be decided before the loop, from {subjects}.",
+            count = Term::Count(candidates.len(), "test", "tests"),
+            subjects = if subjects.is_empty() { "constants".into() } else { distinct(&subjects) }
+        ),
+        why: phrase!("Each outcome would get its own version of the loop, which need not test again. That costs code."),
+        llvm: "collectUnswitchCandidates",
+        marks: candidates.iter().map(|candidate| Mark::Inst(candidate.inst, quality(candidate))).collect(),
+        ..Note::default()
+    }
+}
+
+pub fn verdict(module: &Module, candidate: &Candidate, price: Price, threshold: u64) -> Note {
+    let pays = price.total() < threshold;
+    let factor = |value: u64, template| if value == 1 { phrase!("") } else { phrase!(template, value) };
+    let scaled = [
+        factor(price.copies, " That is paid for {value} copies."),
+        factor(price.multiplier, " Further copies are likely, so it counts {value} times."),
+    ];
+    let [copies, multiplier] = scaled;
+    Note {
+        title: phrase!(if pays { "Worth it" } else { "Too costly" }),
+        what: phrase!(
+            "Unswitching the {kind} in {block} costs {cost}, {outcome} the limit of {threshold}.",
+            kind = kind(module, candidate),
+            block = module.block_of(candidate.inst),
+            cost = price.total(),
+            outcome = if pays { "under" } else { "not under" },
+            threshold
+        ),
+        why: phrase!(
+            "The loop's size is {whole}; {unshared} of that belongs to one outcome, and {shared} is duplicated.{copies}{multiplier}{caveat}",
+            whole = price.whole,
+            unshared = price.unshared,
+            shared = price.whole - price.unshared,
+            copies,
+            multiplier,
+            caveat = if let Target::Unmodelled = price.target {
+                " These are generic sizes: phiscope has none for this target."
+            } else {
+                ""
+            }
+        ),
+        llvm: "findBestNonTrivialUnswitchCandidate",
+        marks: vec![Mark::Inst(candidate.inst, if pays { "chosen" } else { "cheapest" })],
+        ..Note::default()
+    }
+}
+
+pub fn select_lowered(select: Inst, phi: Inst) -> Note {
+    Note {
+        title: phrase!("Select to branch"),
+        what: phrase!("The select {select} becomes a branch, and the PHI {phi} picks the value.", select, phi),
+        why: phrase!("The rest of the pass knows only branches. In each version of the loop, one way will be left."),
+        llvm: "turnSelectIntoBranch",
+        ..Note::default()
+    }
+}
+
+pub fn guard_lowered(condition: Value, failure: Block) -> Note {
+    Note {
+        title: phrase!("Guard to branch"),
+        what: phrase!(
+            "The guard on {condition} becomes a branch, and moves to {failure}, where it always fails.",
+            condition,
+            failure
+        ),
+        why: phrase!("A guard is a hidden exit. Written out as a branch, it can be unswitched like any other."),
+        llvm: "turnGuardIntoBranch",
+        ..Note::default()
+    }
+}
+
+pub fn injected(condition: Inst, [earlier, later]: [Value; 2], check: Block) -> Note {
+    Note {
+        title: phrase!("Inject {condition}", condition),
+        what: phrase!(
+            "The later range check moves to {check}, and is skipped when {condition} holds.",
+            check,
+            condition
+        ),
+        why: phrase!(
+            "A value below {earlier} is below {later} too if {earlier} ≤ {later}. That new test is invariant.",
+            earlier,
+            later
+        ),
+        llvm: "injectPendingInvariantConditions",
+        ..Note::default()
+    }
+}

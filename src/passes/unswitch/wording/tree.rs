@@ -1,0 +1,64 @@
+//! The loop tree, and how it changes.
+
+use crate::analysis::{Loop, Loops};
+use crate::ir::Block;
+use crate::trace::{Mark, Note, Recorder, Row, Table, Term, phrase};
+
+/// Of a large function, only the nests that hold a marked loop are listed.
+const MAX_NESTS: usize = 12;
+
+pub fn show_loop_tree(rec: &mut Recorder, loops: &Loops, marked: &[Loop]) {
+    let mut nests = loops.children(None).to_vec();
+    if nests.len() > MAX_NESTS {
+        nests.retain(|&nest| marked.iter().any(|&each| loops.outward(Some(each)).last() == Some(nest)));
+    }
+    nests.sort_by_cached_key(|&nest| rec.block_position(loops.header(nest)));
+    let mut table = Table::new("Loop tree", "Each loop, by its header").with_columns("loop", ["blocks"]);
+    for each in loops.preorder(&nests) {
+        let (header, depth) = (loops.header(each), loops.outward(loops.parent(each)).count());
+        let row = Row { depth, tag: rec.trace().tag_of(header), is_marked: marked.contains(&each), ..header.into() };
+        table.push(row, [loops.blocks(each).len().into()]);
+    }
+    rec.show_table(table);
+}
+
+pub fn left_parent(header: Block, parent: Block) -> Note {
+    Note {
+        title: phrase!("Leave the outer loop"),
+        what: phrase!("The loop at {header} is no longer inside the loop at {parent}.", header, parent),
+        why: phrase!("The exit that moved was its only way back there."),
+        llvm: "hoistLoopToNewParent",
+        marks: vec![Mark::Block(header)],
+        ..Note::default()
+    }
+}
+
+pub fn tree_rebuilt(loops: &Loops, header: Block, arrivals: &[Loop], survives: bool) -> Note {
+    let new = Vec::from_iter(arrivals.iter().map(|&each| loops.header(each)));
+    let copies_nest = arrivals.iter().any(|&each| !loops.children(Some(each)).is_empty());
+    Note {
+        title: phrase!("Rebuild the loop tree"),
+        what: phrase!(
+            match (survives, new.is_empty()) {
+                (true, false) => "The loop tree gains {new}, and keeps {header}.",
+                (true, true) => "The loop at {header} remains, but its copy is no loop.",
+                (false, false) => "The loop tree gains {new}, and {header} no longer heads a loop.",
+                (false, true) => "Neither {header} nor its copy heads a loop now.",
+            },
+            header,
+            new = Term::list(new.iter().copied())
+        ),
+        why: phrase!(match copies_nest {
+            true =>
+                "A version is a loop if it still reaches its back edge. The loops inside it are copied with it, and each version gets its own turn.",
+            false => "A version is a loop if it still reaches its back edge. Each such version gets its own turn.",
+        }),
+        llvm: match (new.is_empty(), copies_nest) {
+            (true, _) => "rebuildLoopAfterUnswitch",
+            (_, true) => "cloneLoopNest",
+            _ => "buildClonedLoops",
+        },
+        marks: new.into_iter().chain(survives.then_some(header)).map(Mark::Block).collect(),
+        ..Note::default()
+    }
+}

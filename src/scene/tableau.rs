@@ -1,0 +1,99 @@
+//! The charts of one or more functions, side by side in one frame.
+
+use super::history::{Chart, Heading};
+use super::metrics;
+use crate::ir::{Block, HashMap, IndexMap};
+use crate::layout::{Frame, LabelAt, Point, Rect, Route, Size};
+
+/// Between two functions, where the edges from one into the other run.
+const GUTTER: f32 = 56.0;
+const PLATE_HEIGHT: f32 = 26.0;
+/// Between a row of boxes and an edge that passes it on the way to another function.
+const CLEARANCE: f32 = 6.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub from: Block,
+    pub to: Block,
+    pub label: Option<LabelAt>,
+}
+
+/// Its frames list the blocks, and then a name plate for each function if there are several.
+pub(super) struct Tableau<'a> {
+    pub charts: Vec<&'a Chart>,
+    pub blocks: IndexMap<Block, &'a Heading>,
+    /// In the order of a frame's routes.
+    pub links: Vec<Link>,
+    step: usize,
+}
+
+impl<'a> Tableau<'a> {
+    pub fn new(charts: Vec<&'a Chart>, step: usize) -> Self {
+        let blocks: IndexMap<Block, &Heading> =
+            charts.iter().flat_map(|chart| &chart.blocks).map(|(&block, heading)| (block, heading)).collect();
+        let mut links = Vec::new();
+        for chart in &charts {
+            let block = |node: usize| *chart.blocks.get_index(node).expect("every node is a block").0;
+            links.extend(chart.layout.history().edges.iter().map(|edge| Link {
+                from: block(edge.from),
+                to: block(edge.to),
+                label: edge.label,
+            }));
+        }
+        let foreign = charts
+            .iter()
+            .flat_map(|chart| &chart.foreign_edges)
+            .filter(|(ends, life)| life.contains(step) && blocks.contains_key(&ends.1));
+        links.extend(foreign.map(|(&(from, to), _)| Link { from, to, label: None }));
+        Self { charts, blocks, links, step }
+    }
+
+    pub fn rect_of(&self, frame: &Frame, block: Block) -> Option<Rect> {
+        frame.boxes[self.blocks.get_index_of(&block)?]
+    }
+
+    pub fn frame(&self, opened: &HashMap<Block, Size>) -> Frame {
+        let (mut whole, mut plates) = (Frame::default(), Vec::<Rect>::new());
+        for chart in &self.charts {
+            let sizes = Vec::from_iter(
+                opened.iter().filter_map(|(block, &size)| Some((chart.blocks.get_index_of(block)?, size))),
+            );
+            let mut frame = chart.layout.frame(self.step, &sizes);
+            if self.charts.len() > 1 {
+                let (left, (start, end)) = (plates.last().map_or(0.0, |last| last.right + GUTTER), frame.extent);
+                let width = (end - start).max(metrics::text_width(&chart.name) + 2.0 * metrics::PADDING);
+                let shift = (left + width / 2.0 - start.midpoint(end)).round();
+                frame.map(|point| Point::new(point.x + shift, point.y));
+                plates.push(Rect { left, top: -PLATE_HEIGHT, right: left + width, bottom: 0.0 });
+            }
+            whole.boxes.extend(frame.boxes);
+            whole.routes.extend(frame.routes);
+        }
+        for link in &self.links[whole.routes.len()..] {
+            let ends = self.rect_of(&whole, link.from).zip(self.rect_of(&whole, link.to));
+            whole.routes.push(ends.map(|(source, target)| crossing(&whole, &plates, source, target)));
+        }
+        whole.boxes.extend(plates.into_iter().map(Some));
+        whole
+    }
+}
+
+/// The way to a block in another function: under the source's row, along the gutter, and above the target's row.
+fn crossing(frame: &Frame, plates: &[Rect], source: Rect, target: Rect) -> Route {
+    let side = (target.left - source.left).signum();
+    let own = plates.iter().rfind(|plate| plate.left <= source.center().x).unwrap_or(&plates[0]);
+    let spread = (target.top / 8.0).round() % (GUTTER / 2.0);
+    let gutter = if side < 0.0 { own.left } else { own.right } + side * (GUTTER / 4.0 + spread);
+    let row = frame
+        .boxes
+        .iter()
+        .flatten()
+        .filter(|rect| rect.top == source.top && (own.left..own.right).contains(&rect.center().x));
+    let (below, above) =
+        (row.fold(source.bottom, |bottom, rect| bottom.max(rect.bottom)) + CLEARANCE, target.top - 2.0 * CLEARANCE);
+    let (port, entry) =
+        (source.center().x + side * source.width() / 3.0, target.center().x - side * target.width() / 3.0);
+    let corners =
+        [(port, source.bottom), (port, below), (gutter, below), (gutter, above), (entry, above), (entry, target.top)];
+    Route(corners.map(|(x, y)| Point::new(x, y)))
+}

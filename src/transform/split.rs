@@ -1,0 +1,112 @@
+//! Cutting a block in two, and putting a new block in front of one.
+
+use super::{located, phis_of, relabel_entries};
+use crate::ir::{Block, IndexSet, Inst, InstData, Module, Name, Opcode};
+use crate::trace::Recorder;
+
+/// A branch that stands for `source` in the debugger, though it is no step of its own.
+fn append_branch(rec: &mut Recorder, block: Block, target: Block, source: Inst) {
+    let branch = rec.append(InstData::branch(target), block);
+    let location = rec.attached(source, "dbg").map(|location| match rec.atom_group(location) {
+        Some(_) => rec.location_in_group(location, None),
+        None => location,
+    });
+    rec.attach(branch, "dbg", location);
+}
+
+fn first_inst_from(module: &Module, block: Block, position: usize) -> Inst {
+    let mut rest = module[block].lines[position..].iter().copied();
+    rest.find(|&inst| module[inst].opcode != Opcode::DebugRecord).expect("a block ends in a terminator")
+}
+
+/// Moves the lines from `position` on to a new block, to which `block` then branches.
+pub fn split_at(rec: &mut Recorder, block: Block, position: usize, name: Name) -> Block {
+    let (tail, first) = (rec.add_block_after(name, block), first_inst_from(rec, block, position));
+    rec[block].lines[position..].to_vec().into_iter().for_each(|inst| rec.move_to_end(inst, tail));
+    append_branch(rec, block, tail, first);
+    for successor in IndexSet::from_iter(rec.successors(tail)) {
+        relabel_entries(rec, successor, block, tail);
+    }
+    tail
+}
+
+/// The same cut, but it is the first `length` lines that move, to a new block that takes over the incoming edges.
+pub fn split_off_head(rec: &mut Recorder, block: Block, length: usize, name: Name) -> Block {
+    let (head, first) = (rec.add_block_before(name, block), first_inst_from(rec, block, length));
+    rec[block].lines[..length].to_vec().into_iter().for_each(|inst| rec.move_to_end(inst, head));
+    // Oldest first, so that the predecessors keep their order.
+    for (user, index) in Vec::from_iter(rec.uses(block.into())).into_iter().rev() {
+        if rec[user].opcode.is_terminator() {
+            rec.set_operand(user, index, head.into());
+        }
+    }
+    append_branch(rec, head, block, first);
+    head
+}
+
+pub fn can_split_predecessors(module: &Module, block: Block, from: &[Block]) -> bool {
+    let is_funclet = |opcode: Opcode| opcode.is_exception_pad() && opcode != Opcode::LandingPad;
+    !module.first_non_phi(block).is_some_and(|first| is_funclet(module[first].opcode))
+        && from.iter().all(|&from| module[module.terminator_of(from)].opcode != Opcode::IndirectBr)
+}
+
+/// Leads the edges `from` some predecessors of `block` through a new block at `position`, and returns it.
+/// With `always_phis`, it gets a PHI for each of `block`'s, even where all those edges bring one value.
+/// A landing pad also needs a new block for its other edges, which is returned second.
+pub fn split_predecessors(
+    rec: &mut Recorder,
+    block: Block,
+    from: &[Block],
+    (suffix, position): (&str, usize),
+    always_phis: impl Fn(&[Block]) -> bool,
+) -> Vec<Block> {
+    let first = rec.first_non_phi(block).expect("a block has a terminator");
+    let mut added = vec![gather(rec, block, from, (suffix, position), always_phis(from))];
+    if rec[first].opcode != Opcode::LandingPad {
+        return added;
+    }
+    let (others, suffix_of_others) =
+        (Vec::from_iter(rec.predecessors(block).filter(|&other| other != added[0])), format!("{suffix}.split-lp"));
+    if !others.is_empty() {
+        added.push(gather(rec, block, &others, (&suffix_of_others, rec.block_position(block)), always_phis(&others)));
+    }
+    let copy_pad = |(&new, suffix): (&Block, &str)| {
+        let name = rec.free_name(format!("lpad{suffix}"));
+        (rec.insert(rec[first].clone().named(name), new, rec.body_start(new)).into(), new)
+    };
+    let pads: Vec<_> = added.iter().zip([suffix, &suffix_of_others]).map(copy_pad).collect();
+    let merged = if pads.len() > 1 && rec.users(first.into()).next().is_some() {
+        let name = rec.free_name("lpad.phi");
+        rec.insert_before(InstData::phi(rec[first].ty, pads).named(name), first).into()
+    } else {
+        pads[0].0
+    };
+    rec.replace_by(first, merged);
+    added
+}
+
+fn gather(
+    rec: &mut Recorder,
+    block: Block,
+    from: &[Block],
+    (suffix, position): (&str, usize),
+    always_phis: bool,
+) -> Block {
+    let name = rec.suffixed_name(block.into(), suffix);
+    let new = rec.add_block_at(name, position);
+    let first = rec.first_non_phi(block).expect("a block has a terminator");
+    let branch = rec.append(located(rec, InstData::branch(block), first), new);
+    from.iter().for_each(|&from| _ = rec.replace_operands(rec.terminator_of(from), block.into(), new.into()));
+    for phi in phis_of(rec, block) {
+        let moved: Vec<_> = rec[phi].entries().enumerate().rev().filter(|(_, entry)| from.contains(&entry.1)).collect();
+        moved.iter().for_each(|&(index, _)| rec.remove_entry(phi, index));
+        let entries = moved.iter().map(|&(_, entry)| entry);
+        let mut value = moved[0].1.0;
+        if always_phis || entries.clone().any(|entry| entry.0 != value) {
+            let name = rec.suffixed_name(phi.into(), ".ph");
+            value = rec.insert_before(InstData::phi(rec[phi].ty, entries).named(name), branch).into();
+        }
+        rec.add_entry(phi, value, new);
+    }
+    new
+}
