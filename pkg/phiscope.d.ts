@@ -9,8 +9,13 @@ export interface Edit {
     | "replace-operand"
     | "replace-metadata"
     | "add-phi-entry"
-    | "remove-phi-entry";
-  /** The block that is added, deleted or changed. */
+    | "remove-phi-entry"
+    | "add-case"
+    | "remove-case"
+    | "add-function"
+    | "delete-function"
+    | "replace-attributes";
+  /** The block that is added, deleted or changed. Empty for an edit outside function bodies. */
   block: string;
 }
 

@@ -13,6 +13,17 @@ const EXAMPLES = [
   { title: "Refused: noduplicate call", file: "refuse-noduplicate.ll" },
   { title: "Refused: too costly", file: "refuse-costly.ll" },
   { title: "Where LLVM 22 is wrong", file: "two-state-phis.ll" },
+  { title: "Unswitch: a flag", file: "flag.ll" },
+  { title: "Unswitch: a trivial exit", file: "trivial-exit.ll" },
+  { title: "Unswitch: a trivial switch", file: "trivial-switch.ll" },
+  { title: "Unswitch: a select", file: "select.ll" },
+  { title: "Unswitch: half of an and", file: "and-condition.ll" },
+  { title: "Unswitch: a switch", file: "switch-mode.ll" },
+  { title: "Unswitch: two flags", file: "two-flags.ll" },
+  { title: "Unswitch: nested loops", file: "nested.ll" },
+  { title: "Unswitch: a flag in memory", file: "partial-load.ll" },
+  { title: "Unswitch: too costly", file: "too-costly.ll" },
+  { title: "Clone a function", file: "clone.ll" },
 ];
 
 const root = /** @type {HTMLElement} */ (document.querySelector("main"));

@@ -67,6 +67,8 @@ impl Definedness<'_> {
             Opcode::Freeze | Opcode::Alloca => true,
             Opcode::Load => DEFINED_ATTRIBUTES.iter().any(|kind| module.attached(inst, kind).is_some()),
             _ if module.passes_with(inst, None, &DEFINED_ATTRIBUTES) => true,
+            // LLVM gives it `noundef`, whatever its declaration says.
+            _ if module.intrinsic_name(inst) == Some("experimental.widenable.condition") => true,
             _ if can_create_poison(module, inst) => false,
             Opcode::Phi => data.entries().all(|(own, from)| own == value || self.holds_within(own, Some(from), depth)),
             Opcode::Call => data.arguments().all(|argument| self.holds_within(argument, at, depth)),

@@ -16,7 +16,8 @@ pub fn must_execute(module: &Module, dominators: &Dominators, loops: &Loops, wit
                 .extend(module.predecessors(next).filter(|&from| loops.contains(within, from) && before.insert(from)));
         }
     }
-    let leads_on = |to: Block| to == block || before.contains(&to) || is_skipped_at_first(module, loops, within, to);
+    let leads_on =
+        |to: Block| to == block || before.contains(&to) || is_skipped_at_first(module, dominators, loops, within, to);
     // Past a latch, the next iteration could begin first.
     !module.predecessors(header).any(|latch| before.contains(&latch))
         && before.iter().all(|&from| {
@@ -25,7 +26,7 @@ pub fn must_execute(module: &Module, dominators: &Dominators, loops: &Loops, wit
         })
 }
 
-fn is_skipped_at_first(module: &Module, loops: &Loops, within: Loop, block: Block) -> bool {
+fn is_skipped_at_first(module: &Module, dominators: &Dominators, loops: &Loops, within: Loop, block: Block) -> bool {
     let branch = module.single_predecessor(block).map(|from| &module[module.terminator_of(from)]);
     let Some(branch) = branch.filter(|branch| branch.is_conditional_branch()) else { return false };
     let at_first = || {
@@ -37,12 +38,54 @@ fn is_skipped_at_first(module: &Module, loops: &Loops, within: Loop, block: Bloc
                 .filter(|_| module.block_of(phi) == loops.header(within))
         };
         let predicate = compare.predicate()?;
-        match start(0) {
-            Some(start) => decide(module, predicate, start, compare.operand(1)),
-            None => decide(module, predicate.swapped(), start(1)?, compare.operand(0)),
-        }
+        let (predicate, left, right) = match start(0) {
+            Some(start) => (predicate, start, compare.operand(1)),
+            None => (predicate.swapped(), start(1)?, compare.operand(0)),
+        };
+        let against_zero = |(predicate, zero, other)| {
+            let is_nonzero =
+                module.int_value(zero) == Some(0) && is_tested_nonzero(module, dominators, other, branch.block?);
+            let outcome =
+                [(Predicate::Ult, true), (Predicate::Ne, true), (Predicate::Uge, false), (Predicate::Eq, false)];
+            outcome.into_iter().find(|known| is_nonzero && known.0 == predicate).map(|known| known.1)
+        };
+        decide(module, predicate, left, right).or_else(|| {
+            [(predicate, left, right), (predicate.swapped(), right, left)].into_iter().find_map(against_zero)
+        })
     };
     module.bool_value(branch.operand(0)).or_else(at_first).is_some_and(|taken| branch.successor(taken.into()) == block)
+}
+
+/// Whether every way to `block` has passed a comparison that zero would have failed.
+fn is_tested_nonzero(module: &Module, dominators: &Dominators, value: Value, block: Block) -> bool {
+    let excludes_zero = |compare: Inst, outcome: bool| {
+        let (data, is_left) = (&module[compare], module[compare].operand(0) == value);
+        let predicate = if is_left { data.predicate()? } else { data.predicate()?.swapped() };
+        let (predicate, other) =
+            (if outcome { predicate } else { predicate.inverse(Opcode::ICmp) }, data.operand(is_left.into()));
+        let fails = |limit| decide_ranges(predicate, (0, 0), (limit, limit)) == Some(false);
+        let limit = module.int_value(other).and(bounds(module, other, is_signed(predicate)));
+        Some(predicate == Predicate::Ugt || limit.is_some_and(|limit| fails(limit.0)))
+    };
+    let guards = |branch: Inst, outcome: bool| {
+        let (from, to) = (module.block_of(branch), module[branch].successor((!outcome).into()));
+        let other_ways = module.predecessors(to).filter(|&other| !dominators.dominates(to, other));
+        dominators.dominates(to, block) && other_ways.eq([from])
+    };
+    let mut compares = module.users(value).filter(|&user| module[user].opcode == Opcode::ICmp);
+    value.as_const().is_none()
+        && compares.any(|compare| {
+            let mut branches = module.users(compare.into()).filter(|&user| module[user].is_conditional_branch());
+            branches.any(|branch| {
+                [true, false]
+                    .into_iter()
+                    .any(|outcome| excludes_zero(compare, outcome) == Some(true) && guards(branch, outcome))
+            })
+        })
+}
+
+fn is_signed(predicate: Predicate) -> bool {
+    matches!(predicate, Predicate::Sgt | Predicate::Sge | Predicate::Slt | Predicate::Sle)
 }
 
 /// The least and the greatest value of an integer of up to 64 bits, read as signed or as unsigned.
@@ -80,8 +123,11 @@ fn decide(module: &Module, predicate: Predicate, left: Value, right: Value) -> O
     if left == right {
         return Some(matches!(predicate, Eq | Sge | Sle | Uge | Ule));
     }
-    let signed = matches!(predicate, Sgt | Sge | Slt | Sle);
-    let (a, b) = (bounds(module, left, signed)?, bounds(module, right, signed)?);
+    decide_ranges(predicate, bounds(module, left, is_signed(predicate))?, bounds(module, right, is_signed(predicate))?)
+}
+
+fn decide_ranges(predicate: Predicate, a: (i128, i128), b: (i128, i128)) -> Option<bool> {
+    use Predicate::*;
     let is_certain = |predicate| match predicate {
         Slt | Ult => a.1 < b.0,
         Sle | Ule => a.1 <= b.0,

@@ -70,7 +70,8 @@ pub struct Order {
 
 impl Order {
     pub fn of(history: &History, skeleton: &Skeleton, paths: &[Path]) -> Self {
-        let placer = Placer { history, skeleton };
+        let mut placer = Placer { history, skeleton, groups: HashMap::default() };
+        placer.groups = placer.group_places(paths);
         let row: Vec<usize> = history.nodes.iter().map(|node| skeleton.row[node.family]).collect();
         let rails: Vec<Option<Item>> = history.edges.iter().map(|edge| placer.rail(edge.from, edge.to)).collect();
         let anchors = history.lanes.as_ref().map_or(&[][..], |lanes| &lanes.anchors);
@@ -89,9 +90,9 @@ impl Order {
         for (number, home) in anchors.iter().map(|_| &[][..]).chain(groups).enumerate() {
             homes.extend([false, true].map(|is_right| (Item::Wall { number, is_right }, home)));
         }
-        let group_places = placer.group_places(paths);
+
         let key = |(&item, home): (&Item, &&[Group])| {
-            home.iter().map(|group| group_places[group]).chain([placer.place(item)]).collect()
+            home.iter().map(|group| placer.groups[group]).chain([placer.place(item)]).collect()
         };
         let mut placed: Vec<(Vec<Place>, usize)> = homes.iter().map(key).zip(0..).collect();
         placed.sort_unstable();
@@ -129,6 +130,7 @@ impl Order {
 struct Placer<'a> {
     history: &'a History,
     skeleton: &'a Skeleton,
+    groups: HashMap<Group, Place>,
 }
 
 impl Placer<'_> {
@@ -234,6 +236,8 @@ impl Placer<'_> {
         let latches = ends.filter(|&(from, to)| to == header && row[from] >= row[header]).map(|(from, _)| from);
         let (below, above) = (reach(forward, [header]), reach(backward, latches));
         let inside = |node: usize| node == header || (below[node] && above[node]);
+        // Whatever is not in a grouped loop passes on one side of all of it.
+        let middle = self.groups.get(&Group::Loop(header)).map(|place| place.2 as f32 + 0.99);
         let (mut left, mut right, mut exit_side, mut members) = (x[header], x[header], 0.0, 0.0);
         for node in (0..x.len()).filter(|&node| inside(node)) {
             (left, right, members) = (left.min(x[node]), right.max(x[node]), members + 1.0);
@@ -241,7 +245,7 @@ impl Placer<'_> {
                 let passing = self.skeleton.passing_x(node, next);
                 match inside(next) {
                     true => (left, right) = (left.min(passing), right.max(passing)),
-                    false => exit_side += (passing - x[node]).signum(),
+                    false => exit_side += (passing - middle.unwrap_or(x[node])).signum(),
                 }
             }
         }

@@ -66,11 +66,15 @@ impl Wiring {
     }
 
     /// Edges to one family share a port, so that an edge keeps its tail when it moves to a copy.
+    /// An edge into a band is one more choice, and has its own.
     fn choose_ports(&mut self, history: &History, order: &Order, columns: &Columns, edges: &[usize]) {
         let mut leaving: Vec<BTreeMap<usize, Vec<usize>>> = vec![BTreeMap::new(); history.nodes.len()];
         for &index in edges {
             let edge = &history.edges[index];
-            leaving[edge.from].entry(history.nodes[edge.to].family).or_default().push(index);
+            let (source, target) = (&history.nodes[edge.from], &history.nodes[edge.to]);
+            let enters_band =
+                target.band.is_some() && target.band != source.band && target.life.first > source.life.first;
+            leaving[edge.from].entry(if enters_band { edge.to } else { target.family }).or_default().push(index);
         }
         for (node, by_family) in leaving.into_iter().enumerate() {
             let (item, groups) = (order.box_item[node], Vec::from_iter(by_family.into_values()));

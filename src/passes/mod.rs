@@ -17,8 +17,21 @@ pub use options::{OPTIONS, OptionSpec, Options};
 pub use pipeline::{PASS_NAMES, Pipeline};
 pub use run_line::RunLine;
 
-use crate::ir::{Global, Module};
+use crate::analysis::Loops;
+use crate::ir::{Global, HashMap, Module};
 use crate::trace::{Note, Phrase, Recorder, phrase};
+
+/// The loop passes of a pipeline hand on their loops, as LLVM's do: the order of a loop's blocks shows in the output.
+#[derive(Default)]
+struct KnownLoops(HashMap<Global, Loops>);
+
+impl KnownLoops {
+    /// Those of the current function, which its pictures will outline.
+    fn of(&mut self, rec: &mut Recorder) -> &mut Loops {
+        rec.outline_loops();
+        self.0.entry(rec.function()).or_insert_with(|| Loops::of(rec, &rec.dominators()))
+    }
+}
 
 fn is_optnone(module: &Module, function: Global) -> bool {
     module.has_attribute(module.function_attrs(function), "optnone")
@@ -29,9 +42,15 @@ fn optimizable_functions(module: &Module) -> Vec<Global> {
 }
 
 /// Runs a pass on each of `functions`. If it takes no step at all, it takes the `idle` one.
-fn run_on_each(rec: &mut Recorder, functions: Vec<Global>, title: Phrase, idle: Note, pass: impl Fn(&mut Recorder)) {
+fn run_on_each(
+    rec: &mut Recorder,
+    functions: Vec<Global>,
+    title: Phrase,
+    idle: Note,
+    mut pass: impl FnMut(&mut Recorder),
+) {
     let steps_before = rec.step_count();
-    functions.into_iter().for_each(|function| rec.in_function(function, title.clone(), &pass));
+    functions.into_iter().for_each(|function| rec.in_function(function, title.clone(), &mut pass));
     if rec.step_count() == steps_before {
         rec.section(title, |rec| rec.section(phrase!("Analyse"), |rec| rec.step(idle)));
     }

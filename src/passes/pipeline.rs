@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Options, cleanup, clone_function, dfa, lcssa, loop_simplify, mem2reg, prepare, unswitch};
+use super::{KnownLoops, Options, cleanup, clone_function, dfa, lcssa, loop_simplify, mem2reg, prepare, unswitch};
 use crate::trace::Recorder;
 
 pub const PASS_NAMES: [&str; 9] = [
@@ -61,14 +61,17 @@ impl Pass {
         matches!(self, Self::Dfa | Self::Unswitch(_))
     }
 
-    fn run(&self, rec: &mut Recorder, options: &Options) -> Result<(), String> {
+    fn run(&self, rec: &mut Recorder, loops: &mut KnownLoops, options: &Options) -> Result<(), String> {
+        if matches!(self, Self::Dfa | Self::Cleanup) {
+            *loops = KnownLoops::default();
+        }
         match self {
             Self::Dfa => dfa::run(rec, options),
-            Self::Unswitch(mode) => unswitch::run(rec, *mode, options),
+            Self::Unswitch(mode) => unswitch::run(rec, loops, *mode, options),
             Self::CloneFunction(request) => clone_function::run(rec, request)?,
             Self::Mem2Reg => mem2reg::run(rec),
-            Self::LoopSimplify => loop_simplify::run(rec),
-            Self::Lcssa => lcssa::run(rec),
+            Self::LoopSimplify => loop_simplify::run(rec, loops),
+            Self::Lcssa => lcssa::run(rec, loops),
             Self::Prepare => prepare::run(rec),
             Self::Cleanup => cleanup::run(rec),
         }
@@ -115,12 +118,13 @@ impl Pipeline {
 
     /// Fails if a pass names something that the module lacks.
     pub fn run(&self, rec: &mut Recorder, options: &Options) -> Result<(), String> {
+        let mut loops = KnownLoops::default();
         let is_main = |pass: &Pass| !pass.can_prepare() && !matches!(pass, Pass::Cleanup);
         for (index, pass) in self.0.iter().enumerate() {
             if pass.can_prepare() && self.0[index..].iter().any(is_main) {
-                rec.preparing(|rec| pass.run(rec, options))?;
+                rec.preparing(|rec| pass.run(rec, &mut loops, options))?;
             } else {
-                pass.run(rec, options)?;
+                pass.run(rec, &mut loops, options)?;
             }
         }
         let found_nothing =

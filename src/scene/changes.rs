@@ -22,7 +22,7 @@ pub(super) struct Touched {
     pub opened: IndexSet<Block>,
     pub insts: HashSet<Inst>,
     /// The old target of each edge that the step moves, by its source and new target.
-    pub moved: HashMap<(Block, Block), Block>,
+    pub moved: IndexMap<(Block, Block), Block>,
     /// The old and the new block of each instruction that the step moves.
     pub journeys: IndexMap<Inst, (Block, Block)>,
     /// The kinds of metadata that the step changes on instructions that were there before.

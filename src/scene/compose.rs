@@ -104,6 +104,7 @@ impl Composer<'_> {
 
     fn framing(&self, unfolded: &Frame, shot: &Shot) -> Framing {
         let blocks = shot.attended.map(Block).into_iter().chain(self.touched.lit.iter().copied());
+        let blocks = blocks.chain(self.touched.moved.keys().map(|&(_, target)| target));
         let boxes = blocks.filter_map(|block| self.tableau.rect_of(unfolded, block));
         let boxes = boxes.map(|rect| Rect { top: rect.top - LABEL_MARGIN, bottom: rect.bottom + FOCUS_MARGIN, ..rect });
         let corners = self.corners_between_lit_blocks(unfolded).map(|corner| Rect::between(corner, corner));

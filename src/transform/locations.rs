@@ -9,12 +9,21 @@ pub fn located(module: &Module, mut data: InstData, source: Inst) -> InstData {
     data
 }
 
-fn new_location(rec: &mut Recorder, line: &str, column: Option<&str>, scope: Option<Md>, inlined_at: Option<Md>) -> Md {
+/// `atom` is a rank and a group.
+fn new_location(
+    rec: &mut Recorder,
+    line: &str,
+    column: Option<&str>,
+    (scope, inlined_at): (Option<Md>, Option<Md>),
+    atom: Option<(u64, u64)>,
+) -> Md {
     let fields = vec![
         ("line", Some(rec.literal(line))),
         ("column", column.map(|column| rec.literal(column))),
         ("scope", scope.map(MdOperand::Ref)),
         ("inlinedAt", inlined_at.map(MdOperand::Ref)),
+        ("atomGroup", atom.map(|atom| rec.literal(atom.1.to_string()))),
+        ("atomRank", atom.map(|atom| rec.literal(atom.0.to_string()))),
     ];
     let node = rec.debug_node("DILocation", fields);
     rec.metadata(MdData::Node(node))
@@ -22,7 +31,7 @@ fn new_location(rec: &mut Recorder, line: &str, column: Option<&str>, scope: Opt
 
 /// In the scope of `location`, but on no line.
 pub fn location_at_line_zero(rec: &mut Recorder, location: Md) -> Md {
-    new_location(rec, "0", None, rec.md_reference(location, "scope"), rec.md_reference(location, "inlinedAt"))
+    new_location(rec, "0", None, (rec.md_reference(location, "scope"), rec.md_reference(location, "inlinedAt")), None)
 }
 
 /// What two locations have in common.
@@ -43,11 +52,14 @@ pub fn merged_location(rec: &mut Recorder, a: Md, b: Md) -> Md {
     let line = shared("line");
     let column = shared("column").filter(|_| line.is_some());
     let scope = rec.scopes_around(b).skip(1).find(|&scope| rec.scopes_around(a).any(|other| other == scope));
+    // On one line, the more important of the two atoms lives on.
+    let atom = |location| Some((rec.md_literal(location, "atomRank")?.parse().ok()?, rec.atom_group(location)?));
+    let atom = [a, b].into_iter().filter_map(atom).min().filter(|_| line.is_some());
     new_location(
         rec,
         line.as_deref().unwrap_or("0"),
         column.as_deref(),
-        scope.or(rec.md_reference(a, "scope")),
-        place(a).1,
+        (scope.or(rec.md_reference(a, "scope")), place(a).1),
+        atom,
     )
 }

@@ -19,6 +19,6 @@ pub use phis::{
     phis_of, relabel_entries, remove_edge_and_fold, remove_edge_entries, remove_entry_for, remove_surplus_entries,
     simplified_phi,
 };
-pub use split::{can_split_predecessors, split_at, split_off_head, split_predecessors};
+pub use split::{can_split_predecessors, end_of_phis, split_at, split_off_head, split_predecessors};
 pub use ssa::SsaRepair;
 pub use updater::SsaUpdater;

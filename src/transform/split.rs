@@ -19,6 +19,14 @@ fn first_inst_from(module: &Module, block: Block, position: usize) -> Inst {
     rest.find(|&inst| module[inst].opcode != Opcode::DebugRecord).expect("a block ends in a terminator")
 }
 
+/// Where a block is cut to part its PHIs from the rest. Debug records that follow PHIs stay with them.
+pub fn end_of_phis(module: &Module, block: Block) -> usize {
+    match module.body_start(block) {
+        0 => 0,
+        start => module.position_of(first_inst_from(module, block, start)),
+    }
+}
+
 /// Moves the lines from `position` on to a new block, to which `block` then branches.
 pub fn split_at(rec: &mut Recorder, block: Block, position: usize, name: Name) -> Block {
     let (tail, first) = (rec.add_block_after(name, block), first_inst_from(rec, block, position));

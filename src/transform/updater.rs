@@ -59,6 +59,24 @@ impl SsaUpdater {
         self.reaching(rec, block)
     }
 
+    /// The value for an instruction in `block`. LLVM does not recognise its own PHI in a block that has two edges from
+    /// one predecessor, and adds another for each further use.
+    pub fn value_within(&mut self, rec: &mut Recorder, block: Block) -> Value {
+        let own = self
+            .known_value(block)
+            .and_then(Value::as_inst)
+            .filter(|phi| self.new_phis.contains(phi) && rec.block_of(*phi) == block);
+        match own.filter(|&phi| IndexSet::from_iter(rec.predecessors(block)).len() < rec[phi].entries().len()) {
+            None => self.value_in(rec, block),
+            Some(phi) => {
+                let name = rec.derived_name(self.original.into(), "");
+                let twin = rec.insert(InstData::phi(rec[phi].ty, rec[phi].entries()).named(name), block, 0);
+                self.new_phis.push(twin);
+                twin.into()
+            }
+        }
+    }
+
     /// The blocks between the known ones and `start`, in postorder.
     fn region_above(&self, module: &Module, start: Block) -> Vec<Block> {
         let (mut members, mut roots, mut pending) = (HashSet::default(), IndexSet::default(), vec![start]);

@@ -19,14 +19,14 @@ const ARROW_ROOM: usize = 13;
 
 fn cell(CellView { content, hue, is_new }: &CellView) -> Html {
     let class = if content.is_empty() { classes!("empty") } else { classes!(hue_class(*hue), is_new.then_some("new")) };
-    html! { <td {class}>{ sentence(content) }</td> }
+    html! { <td {class} title={plain(content)}>{ sentence(content) }</td> }
 }
 
 fn row(RowView { heading, cells, depth, is_marked, .. }: &RowView) -> Html {
     html! {
         <tr class={is_marked.then_some("marked")}>
             <th scope="row" title={plain(heading)}>
-                if *depth > 0 { <span class="twig">{ "\u{2002}".repeat(depth - 1) + "└ " }</span> }
+                if *depth > 0 { <span class="twig">{ format!("{}└ ", "\u{2002}".repeat(depth - 1)) }</span> }
                 { sentence(heading) }
             </th>
             { for cells.iter().map(cell) }

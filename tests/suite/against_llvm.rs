@@ -2,19 +2,13 @@
 
 use phiscope::analysis::CostModel;
 use phiscope::engine::Report;
-use phiscope::passes::RunLine;
+
 use phiscope::trace::plain;
 
-use crate::support::llvm::{self, behaviour, clang, opt, reprinted};
-use crate::support::{Case, cases, examples, faulty_inputs, random_cases};
+use crate::support::llvm::{self, assert_same_result, assert_same_text, behaviour, clang, opt, reprinted};
+use crate::support::{Case, cases, examples, faulty_inputs, pass_cases, random_cases, random_loop_cases};
 
 const C_PLUS_PLUS: &str = include_str!("../cases/ir/features.cpp");
-
-#[track_caller]
-fn assert_same_text(ours: &str, theirs: &str, name: &str) {
-    let difference = ours.lines().chain([""]).zip(theirs.lines().chain([""])).find(|(ours, theirs)| ours != theirs);
-    assert_eq!(difference, None, "{name}: ours, then opt's");
-}
 
 fn is_threaded(text: &str) -> bool {
     text.contains(".jt")
@@ -69,31 +63,17 @@ fn says_opt_is_wrong(case: &Case) -> bool {
 
 /// Compares the result and the remarks with `opt`'s. Returns false instead if we say that `opt` is wrong here.
 fn agrees_with_opt(case: &Case) -> bool {
-    let (trace, line) = (case.run().trace, RunLine::find(&case.source).unwrap());
-    if says_opt_is_wrong(case) {
-        return false;
+    let is_comparable = !says_opt_is_wrong(case);
+    if is_comparable {
+        assert_same_result(case);
     }
-    let mut arguments =
-        vec!["-passes", &line.passes, "-pass-remarks=dfa", "-pass-remarks-missed=dfa", "-pass-remarks-analysis=dfa"];
-    arguments.extend(line.options.split_whitespace());
-    let theirs = opt(&arguments, &case.source);
-    assert_same_text(
-        &reprinted(&trace.module().to_string()).expect(&case.name),
-        &reprinted(&theirs.stdout).unwrap(),
-        &case.name,
-    );
-    assert_same_text(
-        &trace.remarks.iter().map(|remark| format!("{remark}\n")).collect::<String>(),
-        &theirs.stderr,
-        &case.name,
-    );
-    true
+    is_comparable
 }
 
 #[test]
 fn threading_gives_opts_result() {
     if llvm::is_installed() {
-        for case in examples().into_iter().chain(cases("tests/cases/dfa")) {
+        for case in examples().into_iter().filter(Case::is_threading).chain(cases("tests/cases/dfa")) {
             assert_eq!(agrees_with_opt(&case), case.name != "two-state-phis", "{}", case.name);
         }
     }
@@ -173,7 +153,8 @@ fn a_step_is_valid_exactly_when_opt_accepts_it() {
     if !llvm::is_installed() {
         return;
     }
-    for case in examples().into_iter().chain(cases("tests/cases/cleanup")) {
+    // Text cannot say that a copy still uses the values of another function.
+    for case in pass_cases().filter(|case| !case.source.contains("clone-function")).chain(random_loop_cases(0..8)) {
         let mut trace = case.run_with_epilogue().trace;
         for (step, number) in Report::of(&mut trace).steps.iter().zip(1..).filter(|(step, _)| !step.edits.is_empty()) {
             assert_eq!(
@@ -187,24 +168,29 @@ fn a_step_is_valid_exactly_when_opt_accepts_it() {
 }
 
 #[test]
-fn code_sizes_are_opts() {
+fn costs_are_opts() {
     if !llvm::is_installed() {
         return;
     }
     let headers = ["", "target datalayout = \"e-n8:16:32:64\"\n", "target triple = \"x86_64-pc-linux-gnu\"\n"];
-    for header in headers {
+    type Cost = fn(&CostModel, phiscope::ir::Inst) -> u64;
+    let kinds: [(&str, Cost); 2] = [
+        ("code-size", |model, inst| model.code_size(inst)),
+        ("size-latency", |model, inst| model.size_and_latency(inst)),
+    ];
+    for (header, (kind, cost)) in headers.into_iter().flat_map(|header| kinds.map(|kind| (header, kind))) {
         let source = format!("{header}{}", include_str!("../cases/costs.ll"));
-        let printed = opt(&["-disable-output", "-passes=print<cost-model>", "-cost-kind=code-size"], &source).stderr;
+        let printed = opt(&["-disable-output", "-passes=print<cost-model>", "-cost-kind", kind], &source).stderr;
         let theirs: Vec<&str> =
             printed.lines().filter_map(|line| line.strip_prefix("Cost Model: Found an estimated cost of ")).collect();
         let module = phiscope::ir::parse(&source).unwrap();
         let function = module.definitions().next().unwrap();
         let (model, insts) =
             (CostModel::new(&module, function), module.locals(function).filter_map(|value| value.as_inst()));
-        let ours: Vec<u64> = insts.map(|inst| model.code_size(inst)).collect();
+        let ours: Vec<u64> = insts.map(|inst| cost(&model, inst)).collect();
         assert_eq!(ours.len(), theirs.len());
         let wrong: Vec<_> =
             ours.iter().zip(theirs).filter(|(ours, theirs)| !theirs.starts_with(&format!("{ours} "))).collect();
-        assert!(wrong.is_empty(), "{header}{wrong:#?}");
+        assert!(wrong.is_empty(), "{kind} {header}{wrong:#?}");
     }
 }

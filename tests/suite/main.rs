@@ -4,6 +4,7 @@
 mod against_llvm;
 mod bad_input;
 mod command_line;
+mod loops;
 mod pictures;
 mod player;
 mod snapshots;

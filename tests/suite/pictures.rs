@@ -7,7 +7,7 @@ use phiscope::layout::{Rect, Size};
 use phiscope::scene::draw::{Moment, Shape, draw};
 use phiscope::scene::{BlockView, Director, Graph, Presence, Scene, Shot};
 
-use crate::support::{Case, cases, example, examples, random_cases};
+use crate::support::{Case, cases, example, examples, pass_cases, random_cases, random_loop_cases};
 
 const PANE: Size = Size { width: 508.0, height: 518.0 };
 
@@ -61,12 +61,7 @@ fn no_boxes_overlap_and_no_edge_crosses_a_box() {
         Shot { fold_to: Some(PANE), ..Shot::default() },
         Shot { toggled: some_open, ..Shot::default() },
     ];
-    for case in examples()
-        .into_iter()
-        .chain(cases("tests/cases/dfa"))
-        .chain(cases("tests/cases/cleanup"))
-        .chain(random_cases(0..40))
-    {
+    for case in pass_cases().chain(random_cases(0..40)).chain(random_loop_cases(0..20)) {
         for (step, scene) in shots.iter().flat_map(|shot| scenes(&case, shot).into_iter().enumerate()) {
             assert_untangled(&scene.graph, &format!("{} at step {step}", case.name));
         }
@@ -85,7 +80,8 @@ fn a_thousand_early_exits_share_one_rail() {
 
 #[test]
 fn blocks_never_change_sides_within_a_row_or_trade_rows() {
-    for case in examples() {
+    // Two functions do not share their rows.
+    for case in examples().into_iter().filter(Case::is_llvms_pass) {
         let scenes = scenes(&case, &Shot { fold_to: Some(PANE), ..Shot::default() });
         for (step, pair) in scenes.windows(2).enumerate() {
             let earlier: BTreeMap<u32, Rect> =
@@ -127,7 +123,7 @@ fn attribute_values(shapes: &[Shape], name: &str, found: &mut Vec<String>) {
 
 #[test]
 fn each_pane_has_exactly_the_blocks_and_edges_of_its_ir() {
-    for case in examples().into_iter().chain(cases("tests/cases/dfa")).chain(cases("tests/cases/cleanup")) {
+    for case in pass_cases() {
         let mut director = Director::new(case.run_with_epilogue().trace);
         let mut trace = case.run_with_epilogue().trace;
         for (step, entry) in (1..).zip(director.outline().steps) {
@@ -135,19 +131,21 @@ fn each_pane_has_exactly_the_blocks_and_edges_of_its_ir() {
             let graph = director.scene(&Shot { step, function, ..Shot::default() }).graph;
             for (moment, state) in [(Moment::Before, step - 1), (Moment::After(0.0), step), (Moment::After(1.0), step)]
             {
-                let module = trace.seek(state);
-                let function = module.definitions().nth(function).unwrap();
-                let (slots, blocks) = (Slots::of_locals(module, function), module.blocks_of(function));
+                trace.seek(state);
+                let (module, mut expected) = (trace.module(), [("data-block", Vec::new()), ("data-edge", Vec::new())]);
                 let name = |block: phiscope::ir::Block| {
+                    let slots = Slots::of_locals(module, module[block].function.unwrap());
                     slots.number(block.into()).map_or(module.label(module[block].name).into(), |n| n.to_string())
                 };
-                let edges = blocks
+                let functions = Some(trace.steps[step - 1].functions().to_vec()).filter(|shown| !shown.is_empty());
+                for &block in functions
+                    .unwrap_or(module.definitions().take(1).collect())
                     .iter()
-                    .flat_map(|&from| module.successors(from).map(move |to| format!("{} → {}", name(from), name(to))));
-                let expected = [
-                    ("data-block", blocks.iter().map(|&block| name(block)).collect()),
-                    ("data-edge", Vec::from_iter(edges)),
-                ];
+                    .flat_map(|&function| module.blocks_of(function))
+                {
+                    expected[0].1.push(name(block));
+                    expected[1].1.extend(module.successors(block).map(|to| format!("{} → {}", name(block), name(to))));
+                }
                 for (attribute, mut expected) in expected {
                     let mut drawn = Vec::new();
                     attribute_values(&draw(&graph, moment, graph.bounds), attribute, &mut drawn);
@@ -215,4 +213,54 @@ fn unnamed_blocks_keep_their_titles_while_llvm_renumbers_them() {
         .map(|block| (format!("{}{}", block.title, block.suffix), block.name[1].as_str()))
         .collect();
     assert_eq!((names["%2"], names["%2.jt0"], names["%7"]), ("2", "4", "12"));
+}
+
+fn rect_of(graph: &Graph, name: &str) -> Rect {
+    graph.blocks.iter().find(|block| block.name[1] == name).unwrap().rect
+}
+
+#[test]
+fn a_copied_loop_stands_beside_its_original_in_the_same_rows() {
+    let case = example("flag");
+    let graph = scenes(&case, &Shot::default()).swap_remove(case.run().step_count).graph;
+    let (copies, originals): (Vec<&BlockView>, _) = graph.blocks.iter().partition(|block| block.badge.is_some());
+    let mut pairs = 0;
+    for (copy, original) in
+        copies.iter().filter_map(|copy| Some((copy, originals.iter().find(|block| block.name[1] == copy.title)?)))
+    {
+        assert!(copy.rect.top == original.rect.top && copy.rect.left > original.rect.right, "{}", copy.name[1]);
+        pairs += 1;
+    }
+    assert_eq!(pairs, 5);
+}
+
+#[test]
+fn in_the_examples_a_loops_outline_holds_no_other_block() {
+    let mut outlines = 0;
+    for case in examples() {
+        for (step, scene) in scenes(&case, &Shot::default()).iter().enumerate() {
+            for members in scene.graph.regions.iter().filter(|region| region.is_loop).map(|region| &region.members[1]) {
+                let (inside, outside): (Vec<&BlockView>, _) =
+                    scene.graph.blocks.iter().partition(|block| members.contains(&block.id));
+                let Some(area) = Rect::around(inside.iter().map(|block| block.rect)) else { continue };
+                let stranger = outside.iter().find(|block| block.reachable[1] && block.rect.overlaps(area));
+                assert_eq!(stranger.map(|block| &block.name), None, "{} at step {step}", case.name);
+                outlines += 1;
+            }
+        }
+    }
+    assert!(outlines > 100);
+}
+
+#[test]
+fn the_test_travels_to_the_preheader() {
+    let scene =
+        scenes(&example("flag"), &Shot::default()).into_iter().find(|scene| !scene.graph.flights.is_empty()).unwrap();
+    let flight = &scene.graph.flights[0];
+    let ends =
+        [flight.ends.0, flight.ends.1].map(|id| scene.graph.blocks.iter().find(|block| block.id == id).unwrap().rect);
+    assert_eq!(
+        (flight.text.as_str(), ends),
+        ("br i1 %tobool", ["for.body", "entry"].map(|name| rect_of(&scene.graph, name)))
+    );
 }

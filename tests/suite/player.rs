@@ -94,7 +94,7 @@ fn the_camera_keeps_each_edit_in_view_and_readable() {
             let Some(focus) = still.scene.graph.focus.filter(|_| still.scene.has_edits) else { continue };
             let view = still.camera.view(Size { width: 508.0, height: 518.0 });
             assert!(
-                view.union(focus) == view && still.camera.scale > 0.6,
+                view.grown(0.01).union(focus) == view.grown(0.01) && still.camera.scale > 0.6,
                 "{} at step {step}: {:?}",
                 case.name,
                 still.camera

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use phiscope::engine::{Report, Request};
 
-use crate::support::{Case, cases, example, faulty_inputs};
+use crate::support::{Case, PASS_FOLDERS, cases, example, faulty_inputs};
 
 /// Every step with its sentences, then the remarks and the result.
 fn story(case: &Case) -> String {
@@ -26,12 +26,14 @@ fn story(case: &Case) -> String {
 
 #[test]
 fn passes() {
-    for folder in ["dfa", "dfa-unlike-opt", "cleanup"] {
+    for folder in PASS_FOLDERS {
         for case in cases(&format!("tests/cases/{folder}")) {
             insta::assert_snapshot!(format!("{folder}-{}", case.name), story(&case));
         }
     }
-    insta::assert_snapshot!("traffic-light", story(&example("traffic-light")));
+    for name in ["traffic-light", "flag", "and-condition"] {
+        insta::assert_snapshot!(name, story(&example(name)));
+    }
 }
 
 #[test]

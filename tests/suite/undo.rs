@@ -1,13 +1,11 @@
 //! The record is reversible, and seeking does not depend on the way taken.
 
-use crate::support::{cases, examples, random_cases};
+use crate::support::{pass_cases, random_cases, random_loop_cases};
 
 #[test]
 fn undoing_all_edits_restores_the_input() {
     let mut edited = 0;
-    for case in
-        random_cases(1000..1300).chain(examples()).chain(cases("tests/cases/dfa")).chain(cases("tests/cases/cleanup"))
-    {
+    for case in random_cases(1000..1300).chain(random_loop_cases(1000..1300)).chain(pass_cases()) {
         let mut trace = case.run_with_epilogue().trace;
         let (input, result) = (case.reprinted(), trace.module().to_string());
         edited += usize::from(input != result);
@@ -20,7 +18,7 @@ fn undoing_all_edits_restores_the_input() {
 #[test]
 fn any_jump_gives_what_stepping_gives() {
     let mut rng = fastrand::Rng::with_seed(7);
-    for case in random_cases(2000..2040) {
+    for case in random_cases(2000..2040).chain(random_loop_cases(2000..2020)) {
         let mut trace = case.run_with_epilogue().trace;
         let states: Vec<String> = (0..=trace.steps.len()).map(|step| trace.seek(step).to_string()).collect();
         for _ in 0..20 {

@@ -8,6 +8,7 @@
 //! ```
 
 mod blocks;
+mod conditions;
 mod phis;
 mod wording;
 
@@ -34,7 +35,13 @@ pub fn run_as_epilogue(rec: &mut Recorder, pipeline: &Pipeline) {
 
 fn clean_function(rec: &mut Recorder, function: Global, title: Phrase) {
     let blocks_before = rec.blocks_of(function).len();
-    let sweeps = [blocks::delete_unreachable, phis::replace_trivial, blocks::fold_branches, phis::erase_unused];
+    let sweeps = [
+        blocks::delete_unreachable,
+        phis::replace_trivial,
+        conditions::fold,
+        blocks::fold_branches,
+        phis::erase_unused,
+    ];
     // Merging comes last, since it hides the blocks that the other steps speak of.
     let tidy = |rec: &mut Recorder| {
         while sweeps.iter().any(|sweep| makes_steps(rec, *sweep)) || makes_steps(rec, blocks::merge_chains) {}

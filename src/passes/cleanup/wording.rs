@@ -81,3 +81,12 @@ pub fn finished(blocks_before: usize, blocks_after: usize) -> Note {
         ..Note::default()
     }
 }
+
+pub fn condition_folded(inst: Inst, value: Value) -> Note {
+    Note {
+        title: phrase!("Fold {inst}", inst),
+        what: phrase!("{inst} is replaced by {value}.", inst, value),
+        why: phrase!("With the operands it has now, it can give nothing else."),
+        ..Note::default()
+    }
+}

@@ -9,17 +9,16 @@
 
 mod wording;
 
-use super::{optimizable_functions, run_on_each};
+use super::{KnownLoops, optimizable_functions, run_on_each};
 use crate::analysis::{Loop, Loops};
 use crate::ir::{Block, HashMap, IndexSet, Inst, InstData, Module, Opcode, Type, Value};
 use crate::trace::{Recorder, phrase};
 use crate::transform::{SsaUpdater, located};
 
-pub(super) fn run(rec: &mut Recorder) {
+pub(super) fn run(rec: &mut Recorder, known: &mut KnownLoops) {
     run_on_each(rec, optimizable_functions(rec), phrase!("LCSSA"), wording::already_closed(), |rec| {
-        let loops = Loops::of(rec, &rec.dominators());
-        rec.outline_loops();
-        rec.section(phrase!("Close loops"), |rec| close_all(rec, &loops));
+        let loops = known.of(rec);
+        rec.section(phrase!("Close loops"), |rec| close_all(rec, loops));
     });
 }
 
@@ -124,7 +123,12 @@ fn rewrite_uses(
     }
     let mut updater = SsaUpdater::new(rec, value, phis);
     for &(user, index) in uses {
-        let new: Value = updater.value_in(rec, rec.use_location(user, index).expect("a user is in a block"));
+        let block = rec.use_location(user, index).expect("a user is in a block");
+        let new: Value = if rec[user].opcode == Opcode::Phi {
+            updater.value_in(rec, block)
+        } else {
+            updater.value_within(rec, block)
+        };
         rec.set_operand(user, index, new);
     }
     // Debug info must not change the code, so no PHI is made for its sake.

@@ -16,17 +16,16 @@ mod wording;
 
 pub(super) use ways::{dedicate_exits, loop_identity};
 
-use super::{optimizable_functions, run_on_each};
+use super::{KnownLoops, optimizable_functions, run_on_each};
 use crate::analysis::{Loop, Loops};
 use crate::ir::{IndexSet, Inst, InstData, Opcode, Type};
 use crate::trace::{Recorder, phrase};
 use crate::transform::{located, phis_of, remove_edge_and_fold, simplified_phi};
 
-pub(super) fn run(rec: &mut Recorder) {
+pub(super) fn run(rec: &mut Recorder, known: &mut KnownLoops) {
     run_on_each(rec, optimizable_functions(rec), phrase!("Loop simplify"), wording::already_simple(), |rec| {
-        let mut loops = Loops::of(rec, &rec.dominators());
-        rec.outline_loops();
-        rec.section(phrase!("Simplify loops"), |rec| simplify_all(rec, &mut loops));
+        let loops = known.of(rec);
+        rec.section(phrase!("Simplify loops"), |rec| simplify_all(rec, loops));
     });
 }
 

@@ -4,7 +4,7 @@ use super::{Visit, aftermath, wording};
 use crate::analysis::{Loop, Loops};
 use crate::ir::{Block, Inst, InstData, Module, Name};
 use crate::trace::Recorder;
-use crate::transform::{phis_of, relabel_entries, split_at};
+use crate::transform::{end_of_phis, phis_of, relabel_entries, split_at};
 
 /// A PHI in `exit` whose value on the edge `from` the loop does not exist before the loop.
 pub(super) fn variant_phi(module: &Module, visit: &Visit, from: Block, exit: Block) -> Option<Inst> {
@@ -26,7 +26,7 @@ impl Bypass {
         let mut bypass = Self { from, exit, target: exit, replaces_edges, partners: Vec::new() };
         if !replaces_edges || rec.predecessors(exit).any(|other| other != from) {
             let name = rec.suffixed_name(exit.into(), ".split");
-            bypass.target = split_at(rec, exit, rec.body_start(exit), name);
+            bypass.target = split_at(rec, exit, end_of_phis(rec, exit), name);
             visit.loops.add_block(visit.loops.innermost(exit), bypass.target);
             bypass.partners =
                 phis_of(rec, exit).into_iter().map(|phi| (phi, rec.suffixed_name(phi.into(), ".split"))).collect();

@@ -4,7 +4,9 @@ use super::cost::exclusive_blocks;
 use super::{Visit, wording};
 use crate::ir::{Block, HashMap, IndexMap, IndexSet, Inst, InstData, Value};
 use crate::trace::{Provenance, Recorder, Tag};
-use crate::transform::{ValueMap, clone_block, erase_if_dead, located, phis_of, remove_edge_entries, split_off_head};
+use crate::transform::{
+    ValueMap, clone_block, end_of_phis, erase_if_dead, located, phis_of, remove_edge_entries, split_off_head,
+};
 
 const SUFFIX: &str = ".us";
 
@@ -113,11 +115,11 @@ impl Copier<'_> {
         let passing = rec.suffixed_name(join.into(), ".split");
         rec.release_name(passing);
         let name = rec.suffixed_name(join.into(), ".split");
-        let head = split_off_head(rec, join, rec.body_start(join), name);
+        let head = split_off_head(rec, join, end_of_phis(rec, join), name);
         visit.loops.add_block_in_front(head, join);
         self.original.exits.insert(exit, head);
+        rec.step(wording::exit_split(join, head));
         let copy = self.clone_block(rec, head);
-        rec.step(wording::exit_split(join, head, copy));
 
         let first = rec.first_non_phi(join).expect("a block has a terminator");
         let values = Vec::from_iter(rec.insts(head).filter(|&inst| !rec[inst].opcode.is_terminator()));
@@ -128,7 +130,7 @@ impl Copier<'_> {
             rec.add_entry(merged, value.into(), head);
             rec.add_entry(merged, self.map.map(value.into()), copy);
         }
-        rec.step_if_edited(|_| wording::exit_joined(join, &values));
+        rec.step(wording::exit_cloned(head, join, &values));
         copy
     }
 

@@ -1,6 +1,6 @@
 //! Selects and guards become branches, so that they can be unswitched like any other.
 
-use super::{Visit, aftermath, wording};
+use super::{Visit, wording};
 use crate::ir::{Block, Inst, InstData, Name, Opcode, Type};
 use crate::trace::Recorder;
 use crate::transform::{located, split_at};
@@ -20,8 +20,10 @@ pub(super) fn select_to_branch(rec: &mut Recorder, visit: &mut Visit, select: In
     let names = ["then", "rest"].map(|stem| rec.unnamed(stem, ""));
     let (side, tail) = cut(rec, select, names);
     rec.append(located(rec, InstData::branch(tail), select), side);
-    let branch =
-        rec.replace_terminator(head, located(rec, InstData::conditional_branch(condition, side, tail), select));
+    let branch = rec.replace_terminator(
+        head,
+        located(rec, InstData::conditional_branch(condition, side, tail), rec.terminator_of(head)),
+    );
     rec.copy_attachment(branch, "prof", select);
     let name = rec.free_name("unswitched.select");
     let phi = InstData::phi(rec[select].ty, [(if_true, side), (if_false, head)]).named(name);
@@ -41,14 +43,16 @@ pub(super) fn guard_to_branch(rec: &mut Recorder, visit: &mut Visit, guard: Inst
     let never = rec.boolean(false);
     rec.set_operand(guard, 0, never);
     rec.append(located(rec, InstData::new(Opcode::Unreachable, Type::VOID, []), guard), failure);
-    let branch =
-        rec.replace_terminator(head, located(rec, InstData::conditional_branch(condition, tail, failure), guard));
+    let branch = rec.replace_terminator(
+        head,
+        located(rec, InstData::conditional_branch(condition, tail, failure), rec.terminator_of(head)),
+    );
     if !visit.options.drops_new_weights {
         rec.set_branch_weights(branch, &GUARD_WEIGHTS);
     }
     visit.loops.add_block(Some(visit.which), tail);
     rec.begin_stage();
     rec.step(wording::guard_lowered(condition, failure));
-    aftermath::restore_form(rec, visit.loops, &Vec::from_iter(visit.loops.outward(Some(visit.which))));
+
     branch
 }

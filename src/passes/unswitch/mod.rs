@@ -25,9 +25,9 @@ mod trivial;
 mod trivial_switch;
 mod wording;
 
-use super::{Options, lcssa, loop_simplify, optimizable_functions, run_on_each};
+use super::{KnownLoops, Options, lcssa, loop_simplify, optimizable_functions, run_on_each};
 use crate::analysis::{Loop, Loops};
-use crate::ir::{Block, Module, Value};
+use crate::ir::{Block, HashSet, Module, Value};
 use crate::trace::{Recorder, phrase};
 
 pub(super) const NAME: &str = "simple-loop-unswitch";
@@ -105,22 +105,24 @@ impl Visit<'_> {
     }
 }
 
-pub(super) fn run(rec: &mut Recorder, mode: Mode, options: &Options) {
+pub(super) fn run(rec: &mut Recorder, known: &mut KnownLoops, mode: Mode, options: &Options) {
     run_on_each(rec, optimizable_functions(rec), phrase!("Loop unswitching"), wording::no_loop(), |rec| {
-        let mut loops = Loops::of(rec, &rec.dominators());
-        rec.outline_loops();
+        let (loops, mut visited) = (known.of(rec), HashSet::default());
         rec.preparing(|rec| {
             rec.section(phrase!("Simplify and close loops"), |rec| {
-                loop_simplify::simplify_all(rec, &mut loops);
-                lcssa::close_all(rec, &loops);
+                loop_simplify::simplify_all(rec, loops);
+                lcssa::close_all(rec, loops);
             });
         });
         let in_program_order = Vec::from_iter(loops.children(None).iter().rev().copied());
         let mut pending = Vec::from_iter(loops.postorder(&in_program_order).into_iter().rev());
         while let Some(which) = pending.pop() {
             if loops.exists(which) {
-                let title = phrase!("Loop {header}", header = loops.header(which));
-                let next = rec.section(title, |rec| visit(rec, &mut Visit { loops: &mut loops, which, mode, options }));
+                let title = phrase!(
+                    if visited.insert(which) { "Loop {header}" } else { "Loop {header} again" },
+                    header = loops.header(which)
+                );
+                let next = rec.section(title, |rec| visit(rec, &mut Visit { loops, which, mode, options }));
                 pending.retain(|waiting| !next.contains(waiting));
                 pending.extend(next.into_iter().rev());
             }

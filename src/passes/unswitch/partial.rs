@@ -72,7 +72,11 @@ pub(super) fn candidate(rec: &mut Recorder, visit: &Visit, chain: Vec<Inst>) -> 
     }
     for outcome in [true, false] {
         let Some(examination) = examine(rec, visit, &loads, outcome) else { continue };
-        rec.show_table(wording::writes_table(rec, &examination));
+        if examination.writes.is_empty() {
+            wording::show_memory(rec, visit.blocks());
+        } else {
+            rec.show_table(wording::writes_table(rec, &examination));
+        }
         rec.step(wording::side_examined(rec, chain[0], &examination, visit.options.unswitch_memory_accesses));
         if examination.is_clean() {
             return Some(Candidate { inst: branch, basis: Basis::Stable { chain, known: outcome } });

@@ -3,6 +3,10 @@
 use std::io::{Seek, Write};
 use std::process::Command;
 
+use phiscope::passes::RunLine;
+
+use super::Case;
+
 pub struct Output {
     pub status: Option<i32>,
     pub stdout: String,
@@ -54,4 +58,30 @@ pub fn clang(arguments: &[&str], source: &str) -> String {
         run("clang-22", &[&["-S", "-emit-llvm", "-w", "-o", "-"], arguments, &["-"]].concat(), source.as_bytes());
     assert_eq!(output.status, Some(0), "{}", output.stderr);
     output.stdout
+}
+
+#[track_caller]
+pub fn assert_same_text(ours: &str, theirs: &str, name: &str) {
+    let difference = ours.lines().chain([""]).zip(theirs.lines().chain([""])).find(|(ours, theirs)| ours != theirs);
+    assert_eq!(difference, None, "{name}: ours, then opt's");
+}
+
+/// Compares the result of a case's RUN line, and its remarks, with `opt`'s.
+#[track_caller]
+pub fn assert_same_result(case: &Case) {
+    let (trace, line) = (case.run().trace, RunLine::find(&case.source).unwrap());
+    let mut arguments =
+        vec!["-passes", &line.passes, "-pass-remarks=dfa", "-pass-remarks-missed=dfa", "-pass-remarks-analysis=dfa"];
+    arguments.extend(line.options.split_whitespace());
+    let theirs = opt(&arguments, &case.source);
+    assert_same_text(
+        &reprinted(&trace.module().to_string()).expect(&case.name),
+        &reprinted(&theirs.stdout).unwrap(),
+        &case.name,
+    );
+    assert_same_text(
+        &trace.remarks.iter().map(|remark| format!("{remark}\n")).collect::<String>(),
+        &theirs.stderr,
+        &case.name,
+    );
 }

@@ -2,6 +2,7 @@
 
 pub mod llvm;
 pub mod random;
+pub mod random_loops;
 
 use std::path::Path;
 
@@ -38,6 +39,19 @@ pub fn random_cases(seeds: std::ops::Range<u64>) -> impl Iterator<Item = Case> {
     seeds.map(|seed| Case { name: format!("seed {seed}"), source: random::state_machine(seed) })
 }
 
+pub fn random_loop_cases(seeds: std::ops::Range<u64>) -> impl Iterator<Item = Case> {
+    seeds.map(|seed| Case { name: format!("loop seed {seed}"), source: random_loops::loops(seed) })
+}
+
+/// The folders of `tests/cases` whose files run a pass.
+pub const PASS_FOLDERS: [&str; 7] =
+    ["dfa", "dfa-unlike-opt", "unswitch", "unswitch-unlike-opt", "preparing", "clone-function", "cleanup"];
+
+/// The examples, and all cases that run a pass.
+pub fn pass_cases() -> impl Iterator<Item = Case> {
+    examples().into_iter().chain(PASS_FOLDERS.into_iter().flat_map(|folder| cases(&format!("tests/cases/{folder}"))))
+}
+
 /// The inputs in `tests/cases/errors`, where a line of dashes stands between two.
 pub fn faulty_inputs(case: &Case) -> impl Iterator<Item = &str> {
     case.source.split("; ---\n")
@@ -46,6 +60,14 @@ pub fn faulty_inputs(case: &Case) -> impl Iterator<Item = &str> {
 impl Case {
     fn run_with(&self, request: Request) -> Run {
         Request { source: self.source.clone(), ..request }.run().unwrap_or_else(|error| panic!("{}:{error}", self.name))
+    }
+
+    pub fn is_llvms_pass(&self) -> bool {
+        !["passes=prepare", "clone-function"].iter().any(|own| self.source.contains(own))
+    }
+
+    pub fn is_threading(&self) -> bool {
+        self.source.contains("dfa-jump-threading")
     }
 
     /// Runs what the RUN line says.

@@ -10,7 +10,8 @@ use fastrand::Rng;
 /// The state, a spare state, and a sum.
 const VARIABLES: usize = 3;
 
-const RUNTIME: &str = r#"
+/// `@visit` adds to the checksum, returns a random number, and ends the program when the fuel is spent.
+pub const VISIT: &str = r#"
 @fuel = global i32 400
 @sum = global i32 0
 @format = constant [4 x i8] c"%u\0A\00"
@@ -34,7 +35,9 @@ go:
   %dice = lshr i32 %sum, 13
   ret i32 %dice
 }
-define i32 @main() {
+"#;
+
+const MAIN: &str = "define i32 @main() {
   br label %again
 again:
   %dice = call i32 @visit(i32 1)
@@ -43,7 +46,7 @@ again:
   call i32 @visit(i32 %result)
   br label %again
 }
-"#;
+";
 
 struct Block {
     successors: Vec<usize>,
@@ -79,7 +82,7 @@ pub fn state_machine(seed: u64) -> String {
         }
         text += &fill(&format!("{}  {}\n", block.code, terminator(index, block)), &on_entry[index]);
     }
-    text + "}\n" + RUNTIME
+    text + "}\n" + VISIT + MAIN
 }
 
 fn options(rng: &mut Rng) -> String {

@@ -47,15 +47,10 @@ pub fn loop_cloned(header: Block, tag: Tag, skipped: &[Block]) -> Note {
     }
 }
 
-pub fn exit_split(join: Block, head: Block, copy: Block) -> Note {
+pub fn exit_split(join: Block, head: Block) -> Note {
     Note {
         title: phrase!("Split {join}", join),
-        what: phrase!(
-            "The loop now leaves through {head}, which takes the PHIs of {join} and is cloned as {copy}.",
-            join,
-            head,
-            copy
-        ),
+        what: phrase!("The loop now leaves through {head}, which takes over the PHIs of {join}.", join, head),
         why: phrase!(
             "Each loop needs an exit of its own. The code after the loop stays in {join}, where both will meet.",
             join
@@ -65,17 +60,21 @@ pub fn exit_split(join: Block, head: Block, copy: Block) -> Note {
     }
 }
 
-pub fn exit_joined(join: Block, values: &[Inst]) -> Note {
+pub fn exit_cloned(head: Block, join: Block, values: &[Inst]) -> Note {
+    let (what, why) = match values {
+        [] => (
+            "{head} is cloned, and both versions lead to {join}.",
+            "No value leaves the loop here, so {join} needs no PHI.",
+        ),
+        _ => (
+            "{head} is cloned, and what used {values} now reads a PHI in {join}.",
+            "The value may come from either loop. All that leaves a loop passes its exit's PHIs, so no other use needs repair.",
+        ),
+    };
     Note {
-        title: phrase!("PHIs for {join}", join),
-        what: phrase!(
-            "What used {values} now reads a PHI in {join}.",
-            join,
-            values = Term::list(values.iter().copied())
-        ),
-        why: phrase!(
-            "The value may come from either loop. All that leaves a loop passes its exit's PHIs, so no other use needs repair."
-        ),
+        title: phrase!("Clone the exit"),
+        what: phrase!(what, head, join, values = Term::list(values.iter().copied())),
+        why: phrase!(why, join),
         llvm: BUILD,
         ..Note::default()
     }

@@ -23,7 +23,7 @@ pub fn show_memory(rec: &mut Recorder, blocks: &[Block]) -> bool {
     inside.sort_by_cached_key(place);
     let from_outside = inside.iter().flat_map(|access| &graph[access]).filter(|version| !inside.contains(version));
     let rows: IndexSet<MemoryAccess> = from_outside.chain(&inside).copied().collect();
-    let mut table = Table::new("MemorySSA", "An arrow leads to the version of memory that is met");
+    let mut table = Table::new("MemorySSA", "Arrows: the memory each one finds");
     for (row, access) in rows.iter().enumerate() {
         let (heading, role) = match *access {
             MemoryAccess::Entry => (phrase!("on entry"), "def"),
