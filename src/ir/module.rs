@@ -192,6 +192,16 @@ impl Module {
         value.as_inst().filter(|&inst| self[inst].opcode == opcode)
     }
 
+    /// The function that a local value is in.
+    pub fn function_of(&self, value: Value) -> Option<Global> {
+        match value {
+            Value::Arg(arg) => Some(self[arg].function),
+            Value::Block(block) => self[block].function,
+            Value::Inst(inst) => self[self[inst].block?].function,
+            _ => None,
+        }
+    }
+
     pub fn type_of(&self, value: Value) -> Type {
         match value {
             Value::Inst(inst) => self[inst].ty,

@@ -114,6 +114,7 @@ impl Snapshot {
         };
         let faults = verify_function(module, function);
         let mut printer = Printer::new(module, trace.slots(), Style::Brief);
+        printer.home = Some(function);
         let rows_of = |&block: &Block| {
             let mut rows = Vec::new();
             for &inst in module[block]

@@ -13,6 +13,7 @@ pub struct ListingLine {
 
 pub(super) fn rows(module: &Module, slots: &Slots, function: Global) -> Vec<Row> {
     let (mut printer, mut rows) = (Printer::new(module, slots, Style::Readable), Vec::new());
+    printer.home = Some(function);
     for &block in module.blocks_of(function) {
         rows.push(Row::new(block, None, 0, printer.label_text(block) + ":"));
         for &inst in &module[block].lines {

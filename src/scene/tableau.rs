@@ -69,9 +69,11 @@ impl<'a> Tableau<'a> {
             whole.boxes.extend(frame.boxes);
             whole.routes.extend(frame.routes);
         }
-        for link in &self.links[whole.routes.len()..] {
+        let foreign = &self.links[whole.routes.len()..];
+        for (index, link) in foreign.iter().enumerate() {
+            let rank = foreign[..index].iter().filter(|other| other.from == link.from).count();
             let ends = self.rect_of(&whole, link.from).zip(self.rect_of(&whole, link.to));
-            whole.routes.push(ends.map(|(source, target)| crossing(&whole, &plates, source, target)));
+            whole.routes.push(ends.map(|(source, target)| crossing(&whole, &plates, source, target, rank)));
         }
         whole.boxes.extend(plates.into_iter().map(Some));
         whole
@@ -79,7 +81,8 @@ impl<'a> Tableau<'a> {
 }
 
 /// The way to a block in another function: under the source's row, along the gutter, and above the target's row.
-fn crossing(frame: &Frame, plates: &[Rect], source: Rect, target: Rect) -> Route {
+/// `rank` counts the earlier such edges of the source.
+fn crossing(frame: &Frame, plates: &[Rect], source: Rect, target: Rect, rank: usize) -> Route {
     let side = (target.left - source.left).signum();
     let own = plates.iter().rfind(|plate| plate.left <= source.center().x).unwrap_or(&plates[0]);
     let spread = (target.top / 8.0).round() % (GUTTER / 2.0);
@@ -89,10 +92,14 @@ fn crossing(frame: &Frame, plates: &[Rect], source: Rect, target: Rect) -> Route
         .iter()
         .flatten()
         .filter(|rect| rect.top == source.top && (own.left..own.right).contains(&rect.center().x));
-    let (below, above) =
-        (row.fold(source.bottom, |bottom, rect| bottom.max(rect.bottom)) + CLEARANCE, target.top - 2.0 * CLEARANCE);
-    let (port, entry) =
-        (source.center().x + side * source.width() / 3.0, target.center().x - side * target.width() / 3.0);
+    let (below, above) = (
+        row.fold(source.bottom, |bottom, rect| bottom.max(rect.bottom)) + CLEARANCE * (2.0 + rank.min(1) as f32),
+        target.top - 2.0 * CLEARANCE,
+    );
+    let (port, entry) = (
+        source.center().x + side * source.width() * (0.6 / (rank as f32 * 0.5 + 1.0) - 0.25),
+        target.center().x - side * target.width() / 3.0,
+    );
     let corners =
         [(port, source.bottom), (port, below), (gutter, below), (gutter, above), (entry, above), (entry, target.top)];
     Route(corners.map(|(x, y)| Point::new(x, y)))

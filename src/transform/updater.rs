@@ -90,7 +90,7 @@ impl SsaUpdater {
                 }
             }
         }
-        let (mut order, mut stack) = (Vec::new(), Vec::from_iter(roots.into_iter().map(|root| (root, false))));
+        let (mut order, mut stack) = (Vec::new(), Vec::from_iter(roots.into_iter().rev().map(|root| (root, false))));
         while let Some((block, is_finished)) = stack.pop() {
             if is_finished {
                 order.push(block);

@@ -197,3 +197,28 @@ pageTest("the page follows the system's theme until the user chooses", { colorSc
   await page.getByRole("button", { name: "Light or dark" }).click();
   assert.equal(await background(), "rgb(247, 248, 250)");
 });
+
+pageTest("unoptimised C is explained, and unswitched after one click", { skip: missing("clang-22") }, async (page) => {
+  await page.getByLabel("Example").selectOption({ label: "Unswitch: a flag" });
+  await page.getByText("This is @accumulate").waitFor();
+  const flags = ["-S", "-emit-llvm", "-fno-discard-value-names", "-xc", "-", "-o", "-"];
+  await paste(page, execFileSync("clang-22", flags, { input: read("www/examples/flag.c"), encoding: "utf8" }));
+  assert.match(await page.getByRole("note").innerText(), /optnone.*live in memory/s);
+  await page.getByRole("button", { name: "Run prepare first" }).click();
+  await page.getByRole("note").waitFor({ state: "detached" });
+  await press(page, "End");
+  assert((await blocks(page)).includes("for.cond.us"));
+  assert.equal(await page.locator("[data-pane=after] .region.loop").count(), 2);
+  assert.equal(await page.locator("nav .section", { hasText: "Prepare" }).getAttribute("aria-expanded"), "false");
+});
+
+pageTest("a cloned function stands beside its original, and its metadata is a graph", {}, async (page) => {
+  await page.getByLabel("Example").selectOption({ label: "Clone a function" });
+  await page.getByText("This is @count").waitFor();
+  await press(page, "ArrowRight", 7);
+  assert.deepEqual(await page.locator("[data-pane=after] .plate").allTextContents(), ["@count", "@count.1"]);
+  assert.match(await page.locator("[data-pane=before] .block.open").textContent(), /%i@count/);
+  await press(page, "ArrowRight", 3);
+  assert.equal(await page.locator(".table h2").innerText(), "Metadata");
+  assert.equal(await page.locator(".table svg .head").count(), 2);
+});

@@ -77,3 +77,11 @@ pageTest("in a narrow box the graph takes the whole width", { html, viewport: { 
   const [element, stage] = await Promise.all(["phi-scope", ".stage"].map((part) => page.locator(part).boundingBox()));
   assert(stage.width > element.width - 4 && stage.height > 0.6 * element.height, JSON.stringify(stage));
 });
+
+const UNOPTIMISED = read("tests/cases/preparing/unoptimised.ll").replace("prepare,", "");
+
+pageTest("the offer to prepare becomes the element's passes", { html: `<phi-scope><pre>${UNOPTIMISED}</pre></phi-scope>` }, async (page) => {
+  await page.getByRole("button", { name: "Run prepare first" }).click();
+  await page.getByRole("note").waitFor({ state: "detached" });
+  assert.equal(await page.locator("phi-scope").getAttribute("passes"), "prepare,simple-loop-unswitch");
+});

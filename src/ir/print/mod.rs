@@ -26,6 +26,8 @@ pub struct Printer<'a> {
     module: &'a Module,
     slots: &'a Slots,
     style: Style,
+    /// If set, a value of another function is followed by that function's name.
+    pub home: Option<Global>,
     out: String,
 }
 
@@ -65,7 +67,7 @@ print_by_display!(u32, u64, i128, fmt::Arguments<'_>);
 
 impl<'a> Printer<'a> {
     pub fn new(module: &'a Module, slots: &'a Slots, style: Style) -> Self {
-        Self { module, slots, style, out: String::new() }
+        Self { module, slots, style, home: None, out: String::new() }
     }
 
     fn text(&mut self, item: impl Print) -> String {

@@ -180,6 +180,9 @@ impl Printer<'_> {
             },
             name => emit!(self, name),
         }
+        if let Some(owner) = self.home.and_then(|home| self.module.function_of(value).filter(|&owner| owner != home)) {
+            emit!(self, "@", self.module[owner].name);
+        }
     }
 
     pub(super) fn close_parameters(&mut self, count: usize, variadic: bool) {

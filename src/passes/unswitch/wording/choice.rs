@@ -13,8 +13,8 @@ use crate::trace::{Mark, Note, Row, Table, Term, phrase};
 pub fn no_loop() -> Note {
     Note {
         title: phrase!("No loop"),
-        what: phrase!("There is no loop to unswitch."),
-        why: phrase!("The pass looks at every loop, except in `optnone` functions."),
+        what: phrase!("The pass has no loop to look at."),
+        why: phrase!("The input has none, or has them only in `optnone` functions, which are skipped."),
         llvm: "SimpleLoopUnswitchPass::run",
         ..Note::default()
     }
