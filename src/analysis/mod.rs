@@ -8,6 +8,7 @@ mod effects;
 mod execution;
 mod loops;
 mod memory;
+pub mod similarity;
 mod verify;
 
 pub use alias::{Aliasing, Harmless};

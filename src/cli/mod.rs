@@ -122,9 +122,13 @@ fn steps(trace: &mut Trace, matches: &ArgMatches) -> Result<String, Failure> {
 /// One line per step, under the headings of its sections. A `!` marks a step after which the IR is not valid.
 fn outline(report: &Report) -> String {
     let (mut text, mut open) = (String::new(), Vec::new());
+    // A pass that begins on the module as a whole goes from function to function.
+    let module_passes = Vec::from_iter(
+        report.steps.iter().filter(|step| step.function.is_empty()).filter_map(|step| step.sections.first()),
+    );
     for (step, number) in report.steps.iter().zip(1..) {
         let mut headings = step.sections.clone();
-        if let Some(pass) = headings.first_mut().filter(|_| !step.function.is_empty()) {
+        if let Some(pass) = headings.first_mut().filter(|pass| !module_passes.contains(&&**pass)) {
             *pass = format!("{pass} in @{}", step.function);
         }
         let shared = headings.iter().zip(&open).take_while(|(new, old)| new == old).count();

@@ -46,7 +46,7 @@ impl Attribute {
 }
 
 /// What a function and a call both state about how the call is made.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Signature {
     pub ty: Type,
     pub convention: Option<Symbol>,

@@ -1,6 +1,6 @@
 //! Instructions. Debug records are held as instructions too, so that they move and are remapped alike.
 
-use std::ops::BitOr;
+use std::ops::{BitAnd, BitOr};
 
 use super::keywords::keywords;
 use super::{Attachment, Block, Name, Signature, Symbol, Type, Use, Value, handle};
@@ -193,6 +193,14 @@ impl Flags {
     }
 }
 
+impl BitAnd for Flags {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
 impl BitOr for Flags {
     type Output = Self;
 
@@ -209,7 +217,7 @@ pub struct Operand {
 }
 
 /// What an instruction holds besides its operands.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Detail {
     #[default]
     None,
@@ -236,7 +244,7 @@ pub enum Detail {
     },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Access {
     pub align_log2: Option<u8>,
     pub ordering: Option<Ordering>,
@@ -246,7 +254,7 @@ pub struct Access {
     pub operation: Option<Symbol>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Call {
     /// Has one set of parameter attributes per argument.
     pub signature: Signature,

@@ -103,6 +103,10 @@ impl Module {
         function
     }
 
+    pub(crate) fn put_arg_name(&mut self, arg: Arg, name: Name) {
+        self.args[arg].name = name;
+    }
+
     pub(crate) fn put_function_attrs(&mut self, function: Global, attrs: AttrSet) {
         self.function_mut(function).signature.function_attrs = attrs;
     }

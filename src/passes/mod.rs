@@ -7,6 +7,7 @@ mod lcssa;
 mod loop_simplify;
 mod mem2reg;
 mod options;
+mod outliner;
 mod pipeline;
 mod prepare;
 mod run_line;

@@ -25,6 +25,12 @@ pub struct Options {
     pub unswitch_injection_hotness: u32,
     pub unswitch_drops_implicit_checks: bool,
     pub unswitch_estimates_profile: bool,
+    pub outliner_no_cost: bool,
+    pub outliner_linkonce_odr: bool,
+    pub outliner_calls_by_name: bool,
+    pub outliner_no_branches: bool,
+    pub outliner_no_indirect_calls: bool,
+    pub outliner_no_intrinsics: bool,
 }
 
 impl Default for Options {
@@ -51,6 +57,12 @@ impl Default for Options {
             unswitch_injection_hotness: 16,
             unswitch_drops_implicit_checks: false,
             unswitch_estimates_profile: true,
+            outliner_no_cost: false,
+            outliner_linkonce_odr: false,
+            outliner_calls_by_name: false,
+            outliner_no_branches: false,
+            outliner_no_indirect_calls: false,
+            outliner_no_intrinsics: false,
         }
     }
 }
@@ -163,6 +175,29 @@ pub static OPTIONS: &[OptionSpec] = &[
         "Let a hoisted part of a condition inherit !prof",
         Field::Switch(|o| &mut o.unswitch_estimates_profile),
     ),
+    spec("ir-outlining-no-cost", "Outline whatever it costs", Field::Switch(|o| &mut o.outliner_no_cost)),
+    spec(
+        "enable-linkonceodr-ir-outlining",
+        "Outline from linkonce_odr functions too",
+        Field::Switch(|o| &mut o.outliner_linkonce_odr),
+    ),
+    spec(
+        "ir-sim-calls-by-name",
+        "Direct calls match only with one callee",
+        Field::Switch(|o| &mut o.outliner_calls_by_name),
+    ),
+    spec(
+        "no-ir-sim-branch-matching",
+        "Keep branches and PHIs out of regions",
+        Field::Switch(|o| &mut o.outliner_no_branches),
+    ),
+    spec(
+        "no-ir-sim-indirect-calls",
+        "Keep indirect calls out of regions",
+        Field::Switch(|o| &mut o.outliner_no_indirect_calls),
+    ),
+    spec("no-ir-sim-intrinsics", "Keep intrinsics out of regions", Field::Switch(|o| &mut o.outliner_no_intrinsics)),
+    spec("ir-outliner", "Accepted, and has no effect", Field::Ignored),
     spec("enable-dfa-jump-thread", "No effect: only LLVM's standard pipelines read it", Field::Ignored),
     spec("dfa-jump-view-cfg-before", "No effect: the page shows the graph", Field::Ignored),
 ];

@@ -2,12 +2,15 @@
 
 use std::str::FromStr;
 
-use super::{KnownLoops, Options, cleanup, clone_function, dfa, lcssa, loop_simplify, mem2reg, prepare, unswitch};
+use super::{
+    KnownLoops, Options, cleanup, clone_function, dfa, lcssa, loop_simplify, mem2reg, outliner, prepare, unswitch,
+};
 use crate::trace::Recorder;
 
-pub const PASS_NAMES: [&str; 9] = [
+pub const PASS_NAMES: [&str; 10] = [
     dfa::NAME,
     unswitch::NAME,
+    outliner::NAME,
     "clone-function<NAME>",
     "mem2reg",
     "loop-simplify",
@@ -24,6 +27,7 @@ const ADAPTORS: [&str; 4] = ["module", "function", "loop", "loop-mssa"];
 enum Pass {
     Dfa,
     Unswitch(unswitch::Mode),
+    Outliner,
     CloneFunction(clone_function::Request),
     Mem2Reg,
     LoopSimplify,
@@ -41,6 +45,7 @@ impl Pass {
             (unswitch::NAME, parameters) => {
                 Self::Unswitch(unswitch::Mode::parse(parameters, adaptors.contains(&"loop-mssa"))?)
             }
+            (outliner::NAME, "") => Self::Outliner,
             ("clone-function", parameters) => Self::CloneFunction(parameters.parse()?),
             ("mem2reg", "") => Self::Mem2Reg,
             ("loop-simplify", "") => Self::LoopSimplify,
@@ -62,12 +67,13 @@ impl Pass {
     }
 
     fn run(&self, rec: &mut Recorder, loops: &mut KnownLoops, options: &Options) -> Result<(), String> {
-        if matches!(self, Self::Dfa | Self::Cleanup) {
+        if matches!(self, Self::Dfa | Self::Outliner | Self::Cleanup) {
             *loops = KnownLoops::default();
         }
         match self {
             Self::Dfa => dfa::run(rec, options),
             Self::Unswitch(mode) => unswitch::run(rec, loops, *mode, options),
+            Self::Outliner => outliner::run(rec, options),
             Self::CloneFunction(request) => clone_function::run(rec, request)?,
             Self::Mem2Reg => mem2reg::run(rec),
             Self::LoopSimplify => loop_simplify::run(rec, loops),

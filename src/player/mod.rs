@@ -133,10 +133,11 @@ impl Player {
         self.show(None);
     }
 
-    pub fn choose_function(&mut self, function: usize) {
+    /// With None, the view follows the steps through the module.
+    pub fn choose_function(&mut self, function: Option<usize>) {
         self.step = 0;
         self.playing = false;
-        self.narrow_to(Some(function), self.playlist.range);
+        self.narrow_to(function, self.playlist.range);
     }
 
     pub fn go_to(&mut self, step: usize) {

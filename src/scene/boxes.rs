@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::changes::Touched;
 use super::rows::{MergedRow, Part, Row};
-use super::{Line, Presence};
+use super::{Line, PairedWord, Presence};
 use crate::ir::HashSet;
 use crate::trace::Mark;
 
@@ -21,6 +21,7 @@ const MAX_WRAPPED: usize = 5;
 /// The note of the mark that points at this row.
 fn mark_on(row: &Row, marks: &[Mark]) -> Option<&'static str> {
     marks.iter().find_map(|&mark| match mark {
+        Mark::Paired(inst, ..) if row.inst == Some(inst) => Some(""),
         Mark::Inst(inst, note) if row.inst == Some(inst) && row.part == Part::Line(0) => Some(note),
         Mark::Entry(phi, from, note) if row.inst == Some(phi) && row.entry.is_some_and(|entry| entry.1 == from) => {
             Some(note)
@@ -70,12 +71,29 @@ pub(super) fn lines(rows: Vec<MergedRow>, touched: &Touched, in_full: bool, is_n
                 faulty: [was_faulty, row.fault.is_some()],
                 ..Line::default()
             };
+            let first = lines.len();
             wrap(&row.text, columns, line, &mut lines);
+            if let Some(pairs) = row.inst.and_then(|inst| touched.pairs.get(&inst)) {
+                lines[first..]
+                    .iter_mut()
+                    .for_each(|line| (line.hue, line.pairs) = (touched.hue, paired_words(&line.text, pairs)));
+            }
         } else if index == hidden.start {
             lines.push(Line { text: format!("⋯ {} more lines", hidden.len()), is_ellipsis: true, ..Line::default() });
         }
     }
     lines
+}
+
+/// Where the values that have partners stand in a line.
+fn paired_words(text: &str, pairs: &[(String, u32)]) -> Vec<PairedWord> {
+    let mut column = 0;
+    let locate = |piece: &str| {
+        let (start, word) = (column, piece.trim_end_matches([' ', ',', '(', ')']));
+        column += piece.width();
+        pairs.iter().find(|pair| pair.0 == word).map(|pair| PairedWord { start, length: word.width(), number: pair.1 })
+    };
+    text.split_inclusive([' ', ',', '(', ')']).filter_map(locate).collect()
 }
 
 /// Breaks a row at spaces. The pieces after the first are indented further.
@@ -95,7 +113,7 @@ fn wrap(text: &str, columns: usize, mut line: Line, out: &mut Vec<Line>) {
                 indent: out.get(first).unwrap_or(&line).indent + 2,
                 continues: true,
                 note: "",
-                ..line
+                ..line.clone()
             };
             out.push(std::mem::replace(&mut line, next));
         }

@@ -10,12 +10,15 @@ use crate::trace::{Change, Edit, Mark, Step, Trace};
 
 /// A step that changes more blocks than this opens only the first of them.
 const MAX_OPENED: usize = 6;
-/// More copies than this in one step are about their shape, and stay closed.
-const MAX_OPENED_COPIES: usize = 2;
+/// More new blocks than this in one step are about their shape, and stay closed.
+const MAX_OPENED_NEW: usize = 2;
 
 #[derive(Debug, Default)]
 pub(super) struct Touched {
     pub marks: Vec<Mark>,
+    /// By instruction: the values that have partners, as they are written, each with its number.
+    pub pairs: HashMap<Inst, Vec<(String, u32)>>,
+    pub hue: Option<usize>,
     /// The blocks that the step edits or points at, the most important first.
     pub lit: IndexSet<Block>,
     /// Those of them that open to show lines.
@@ -34,6 +37,7 @@ impl Touched {
     pub fn by(trace: &Trace, step: &Step) -> Self {
         let (module, edits) = (trace.module(), trace.edits_of(step));
         let mut touched = Self { marks: step.note.marks.clone(), ..Self::default() };
+        touched.hue = step.note.tag.map(|tag| trace.tags[tag].rank);
         let mut with_lines: IndexSet<Block> = edits.iter().filter_map(|edit| edit.block).collect();
         let (mut taken_from, mut inserted) = (HashMap::default(), HashSet::default());
         for (edit, block) in edits.iter().filter_map(|edit| Some((edit, edit.block?))) {
@@ -55,9 +59,12 @@ impl Touched {
         }
         let mut pointed_at = Vec::new();
         for &mark in &step.note.marks {
+            if let Mark::Paired(inst, value, number) = mark {
+                touched.pairs.entry(inst).or_default().push((trace.value_text(value), number));
+            }
             match mark {
                 Mark::Block(block) | Mark::Role(block, _) => pointed_at.push(block),
-                Mark::Inst(inst, _) | Mark::Entry(inst, ..) => {
+                Mark::Inst(inst, _) | Mark::Entry(inst, ..) | Mark::Paired(inst, ..) => {
                     touched.insts.insert(inst);
                     with_lines.extend(module[inst].block);
                 }
@@ -71,7 +78,8 @@ impl Touched {
             .filter_map(|edit| Some((edit.block?, trace.copies.get(&edit.block?)?.original)))
             .collect();
         touched.lit = with_lines.iter().copied().chain(pointed_at).chain(copies.values().copied()).collect();
-        with_lines.retain(|block| copies.len() <= MAX_OPENED_COPIES || !copies.contains_key(block));
+        let new: HashSet<Block> = edits.iter().filter(is_new).filter_map(|edit| edit.block).collect();
+        with_lines.retain(|block| new.len() <= MAX_OPENED_NEW || !new.contains(block));
         // A deleted block shows that it goes, not what it held.
         touched.opened =
             with_lines.into_iter().filter(|&block| module[block].function.is_some()).take(MAX_OPENED).collect();

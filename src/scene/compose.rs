@@ -78,9 +78,14 @@ impl Composer<'_> {
         let plate = |(chart, &rect): (&&Chart, &Rect)| Plate {
             name: chart.name.clone(),
             rect,
-            is_new: edits
+            presence: edits
                 .iter()
-                .any(|edit| matches!(edit.change, Change::AddFunction { function, .. } if function == chart.function)),
+                .find_map(|edit| match edit.change {
+                    Change::AddFunction { function, .. } if function == chart.function => Some(Presence::Added),
+                    Change::DeleteFunction { function, .. } if function == chart.function => Some(Presence::Removed),
+                    _ => None,
+                })
+                .unwrap_or_default(),
         };
         self.tableau.charts.iter().zip(rects).map(plate).collect()
     }

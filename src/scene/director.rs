@@ -19,6 +19,8 @@ pub struct Director {
 impl Director {
     pub fn new(mut trace: Trace) -> Self {
         let mut functions: IndexSet<Global> = trace.seek(0).definitions().collect();
+        // Functions that come and go again are last.
+        functions.extend(trace.seek(usize::MAX).definitions());
         functions.extend(trace.steps.iter().flat_map(Step::functions));
         trace.fix_numbers();
         Self { functions, trace, charts: HashMap::default() }

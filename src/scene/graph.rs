@@ -48,7 +48,7 @@ pub struct Region {
 pub struct Plate {
     pub name: String,
     pub rect: Rect,
-    pub is_new: bool,
+    pub presence: Presence,
 }
 
 /// An instruction on its way from one block to another.
@@ -103,6 +103,16 @@ pub struct Line {
     pub faulty: [bool; 2],
     /// Stands for lines that are left out.
     pub is_ellipsis: bool,
+    pub hue: Option<usize>,
+    pub pairs: Vec<PairedWord>,
+}
+
+/// A value in a line, by its columns. Those with one number are lit together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PairedWord {
+    pub start: usize,
+    pub length: usize,
+    pub number: u32,
 }
 
 /// All edges from one block to another.

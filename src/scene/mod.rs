@@ -23,7 +23,7 @@ mod tableau;
 
 pub use camera::Camera;
 pub use director::Director;
-pub use graph::{Badge, BlockView, EdgeView, Flight, Graph, Label, Line, Plate, Presence, Region};
+pub use graph::{Badge, BlockView, EdgeView, Flight, Graph, Label, Line, PairedWord, Plate, Presence, Region};
 pub use listing::ListingLine;
 pub use outline::{FunctionEntry, Outline, SectionEntry, StepEntry};
 pub use sidebar::{CellView, LinkView, RowView, TableView};

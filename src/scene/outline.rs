@@ -3,7 +3,7 @@
 use super::Badge;
 use super::history::badge;
 use crate::ir::{Global, Handle, IndexSet};
-use crate::trace::{Span, Trace};
+use crate::trace::{Change, Span, Trace};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outline {
@@ -19,6 +19,8 @@ pub struct Outline {
 pub struct FunctionEntry {
     /// Without `@`.
     pub name: String,
+    /// Whether it is in neither the input nor the result.
+    pub is_transient: bool,
     pub has_steps: bool,
     pub is_changed: bool,
 }
@@ -45,9 +47,15 @@ pub struct StepEntry {
 
 impl Outline {
     pub(super) fn of(trace: &Trace, functions: &IndexSet<Global>) -> Self {
-        let module = trace.module();
+        let (module, mut lasting) = (trace.module(), functions.clone());
+        for edit in trace.steps.iter().flat_map(|step| trace.edits_of(step)) {
+            if let Change::DeleteFunction { function, .. } = edit.change {
+                lasting.swap_remove(&function);
+            }
+        }
         let entry = |&function: &Global| FunctionEntry {
             name: module.label(module[function].name).into(),
+            is_transient: !lasting.contains(&function),
             has_steps: false,
             is_changed: false,
         };
@@ -85,6 +93,12 @@ impl Outline {
         let is_folded = |entry: &StepEntry| entry.sections.first().is_some_and(|&pass| self.sections[pass].is_folded);
         let own = (1..).zip(&self.steps).filter(|(_, entry)| entry.shown.contains(&function));
         own.take_while(|(_, entry)| is_folded(entry)).last().map_or(0, |(number, _)| number)
+    }
+
+    /// Whether some pass goes from function to function, so that no one function's steps tell its story.
+    pub fn spans_functions(&self) -> bool {
+        self.steps.iter().any(|entry| entry.function.is_none())
+            && self.steps.iter().any(|entry| !entry.shown.is_empty())
     }
 
     /// The function most worth showing first.

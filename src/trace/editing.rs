@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::ir::{
-    AttrSet, Attribute, Const, ConstData, Global, GlobalData, Inst, InstData, Name, Type, TypeData, Value,
+    Arg, AttrSet, Attribute, Const, ConstData, Global, GlobalData, Inst, InstData, Name, Type, TypeData, Value,
 };
 
 impl Recorder {
@@ -57,6 +57,30 @@ impl Recorder {
         let function = self.trace.module.new_function(header, arguments);
         self.record(None, Change::AddFunction { function, position: self.global_order.len() });
         function
+    }
+
+    /// Deletes a function that nothing calls, and all in it.
+    pub fn delete_function(&mut self, function: Global) {
+        let current = self.function();
+        self.turn_to(Some(function));
+        while let Some(&block) = self.blocks_of(function).last() {
+            self.delete_block(block);
+        }
+        let position =
+            self.global_order.iter().rposition(|&global| global == function).expect("the function is in the module");
+        self.record(None, Change::DeleteFunction { function, position });
+        self.turn_to(Some(current));
+    }
+
+    /// Completes a function that the present step adds, so there is nothing to undo.
+    pub fn name_parameter(&mut self, parameter: Arg, name: Name) {
+        self.trace.module.put_arg_name(parameter, name);
+        self.reserve_name(name);
+    }
+
+    /// Gives a new block that is no copy the colour of a tag.
+    pub fn tint(&mut self, block: Block, tag: Tag) {
+        self.trace.tints.insert(block, tag);
     }
 
     pub fn set_function_attrs(&mut self, function: Global, new: AttrSet) {

@@ -1,7 +1,9 @@
 //! The metadata a pass can make, attach and change.
 
 use super::*;
-use crate::ir::{Attachment, Inst, Md, MdData, MdField, MdNode, MdOperand, Owner, Symbol, Type, attachment_rank};
+use crate::ir::{
+    Attachment, Global, Inst, Md, MdData, MdField, MdNode, MdOperand, Owner, Symbol, Type, attachment_rank,
+};
 
 impl Recorder {
     pub fn symbol(&mut self, text: impl AsRef<[u8]>) -> Symbol {
@@ -93,6 +95,21 @@ impl Recorder {
     fn record_attachment(&mut self, owner: Owner, index: usize, old: Option<Attachment>, new: Option<Attachment>) {
         let block = if let Owner::Inst(inst) = owner { self[inst].block } else { None };
         self.record(block, Change::SetAttachment { owner, index, old, new });
+    }
+
+    /// For a function that has no attachments yet.
+    pub fn attach_to_function(&mut self, function: Global, kind: &str, node: Md) {
+        let new = Attachment { kind: self.symbol(kind), node };
+        self.record_attachment(Owner::Global(function), 0, None, Some(new));
+    }
+
+    /// A new `!llvm.loop` node, which is distinct by naming itself first.
+    pub fn loop_identity(&mut self, properties: Vec<Md>) -> Md {
+        let placeholder = self.string_metadata("");
+        let identity = self
+            .unfinished_node(MdNode { distinct: true, ..MdNode::tuple([placeholder].into_iter().chain(properties)) });
+        self.fill_reference(identity, 0, identity);
+        identity
     }
 
     /// Gives `inst` the attachment of this kind that `source` has, or none.

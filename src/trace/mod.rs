@@ -16,7 +16,7 @@ mod table;
 pub use edit::{Change, Edit};
 pub use phrase::{Phrase, Span, SpanKind, Term, plain};
 pub use recorder::Recorder;
-pub use remark::{Remark, RemarkKind};
+pub use remark::{Remark, RemarkKind, source_location};
 pub use step::{Advice, Lanes, Mark, Note, Provenance, Section, SectionData, Step, Tag, TagData};
 pub use table::{Cell, Row, Table};
 
@@ -36,6 +36,8 @@ pub struct Trace {
     pub tags: Arena<Tag, TagData>,
     pub tables: Vec<Table>,
     pub copies: HashMap<Block, Provenance>,
+    /// The tags of blocks that are no copies.
+    tints: HashMap<Block, Tag>,
     pub lanes: Vec<Lanes>,
     /// The functions whose loops are outlined.
     pub outlined: HashSet<Global>,
@@ -97,6 +99,6 @@ impl Trace {
     }
 
     pub fn tag_of(&self, block: Block) -> Option<Tag> {
-        self.copies.get(&block)?.tag
+        self.copies.get(&block).map_or(self.tints.get(&block).copied(), |copy| copy.tag)
     }
 }

@@ -61,7 +61,10 @@ impl Recorder {
         match self.name_of(source) {
             Name::None => Name::None,
             Name::Named(_) => self.suffixed_name(source, suffix),
-            unnamed => self.unnamed(&self.label(unnamed).into_owned(), suffix),
+            unnamed => {
+                let stem = self.label(unnamed).into_owned();
+                self.unnamed(&stem, suffix)
+            }
         }
     }
 
@@ -69,6 +72,14 @@ impl Recorder {
     pub fn unnamed(&mut self, stem: &str, suffix: &str) -> Name {
         let (table, symbols) = self.name_table();
         table.claim_label(symbols, stem, suffix)
+    }
+
+    /// For something that comes into the function with a name that is free there.
+    pub fn reserve_name(&mut self, name: Name) {
+        let table = self.name_table().0;
+        if let Name::Named(symbol) = name {
+            table.taken.insert(symbol);
+        }
     }
 
     pub fn release_name(&mut self, name: Name) {
@@ -79,11 +90,11 @@ impl Recorder {
     }
 
     /// `wanted`, or that with a dot and a number if the module has it already.
-    pub fn free_global_name(&mut self, wanted: &[u8]) -> Name {
-        let mut name = wanted.to_vec();
+    pub fn free_global_name(&mut self, wanted: Vec<u8>) -> Name {
+        let mut name = wanted.clone();
         while self.global_named(&name).is_some() {
             self.global_counter += 1;
-            name = [wanted, format!(".{}", self.global_counter).as_bytes()].concat();
+            name = [&wanted, format!(".{}", self.global_counter).as_bytes()].concat();
         }
         Name::Named(self.symbol(name))
     }

@@ -120,6 +120,11 @@ impl Recorder {
     /// Runs a pass on one function, as a section.
     pub fn in_function(&mut self, function: Global, title: Phrase, pass: impl FnOnce(&mut Self)) {
         self.turn_to(Some(function));
+        self.in_module(title, pass);
+    }
+
+    /// Runs a pass that turns from function to function, as a section.
+    pub fn in_module(&mut self, title: Phrase, pass: impl FnOnce(&mut Self)) {
         self.section(title, pass);
         self.turn_to(None);
         (self.table, self.begins_stage, self.beside) = (None, false, Rc::default());

@@ -32,7 +32,8 @@ impl fmt::Display for Remark {
     }
 }
 
-fn source_location(module: &Module, inst: Inst) -> Option<String> {
+/// `file:line:column`.
+pub fn source_location(module: &Module, inst: Inst) -> Option<String> {
     let location = module.debug_location(inst)?.node;
     let file = module.md_literal(module.md_reference(module.md_reference(location, "scope")?, "file")?, "filename")?;
     let [line, column] = ["line", "column"].map(|label| module.md_literal(location, label).unwrap_or("0".into()));

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Phrase;
-use crate::ir::{Block, Global, Inst, handle};
+use crate::ir::{Block, Global, Inst, Value, handle};
 
 handle!(
     /// A pass, a phase of one, or a part of a phase.
@@ -62,6 +62,8 @@ pub enum Mark {
     Inst(Inst, &'static str),
     /// A PHI's entries for one block, with a word or two.
     Entry(Inst, Block, &'static str),
+    /// An instruction in the colour of the step's tag, and a value in it. Values with one number belong together.
+    Paired(Inst, Value, u32),
 }
 
 impl Mark {

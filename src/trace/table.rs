@@ -53,7 +53,7 @@ impl Table {
     }
 
     /// Adds a row that the table starts with.
-    pub fn push<const N: usize>(&mut self, row: impl Into<Row>, cells: [Term; N]) {
+    pub fn push(&mut self, row: impl Into<Row>, cells: impl IntoIterator<Item = Term>) {
         let cell = |(column, content)| Cell { row: self.rows.len(), column, content, step: 0 };
         self.cells.extend(cells.into_iter().enumerate().map(cell));
         self.rows.push(row.into());

@@ -34,6 +34,12 @@ pub fn location_at_line_zero(rec: &mut Recorder, location: Md) -> Md {
     new_location(rec, "0", None, (rec.md_reference(location, "scope"), rec.md_reference(location, "inlinedAt")), None)
 }
 
+/// Right in `scope`, at the line and column of `model` or else on no line.
+pub fn location_in(rec: &mut Recorder, scope: Md, model: Option<Md>) -> Md {
+    let [line, column] = ["line", "column"].map(|label| rec.md_literal(model?, label).map(String::from));
+    new_location(rec, line.as_deref().unwrap_or("0"), column.as_deref(), (Some(scope), None), None)
+}
+
 /// What two locations have in common.
 pub fn merged_location(rec: &mut Recorder, a: Md, b: Md) -> Md {
     if rec[a] == rec[b] {

@@ -5,6 +5,7 @@ mod dead;
 mod hoist;
 mod locations;
 mod mapper;
+mod moving;
 mod phis;
 mod split;
 mod ssa;
@@ -13,8 +14,9 @@ mod updater;
 pub use clone::{clone_block, clone_line};
 pub use dead::{delete_dead_blocks, erase_if_dead};
 pub use hoist::hoist;
-pub use locations::{located, location_at_line_zero, merged_location};
+pub use locations::{located, location_at_line_zero, location_in, merged_location};
 pub use mapper::{Decision, Fate, RemapFlags, Rule, ValueMap};
+pub use moving::move_blocks;
 pub use phis::{
     phis_of, relabel_entries, remove_edge_and_fold, remove_edge_entries, remove_entry_for, remove_surplus_entries,
     simplified_phi,

@@ -30,7 +30,7 @@ pub fn end_of_phis(module: &Module, block: Block) -> usize {
 /// Moves the lines from `position` on to a new block, to which `block` then branches.
 pub fn split_at(rec: &mut Recorder, block: Block, position: usize, name: Name) -> Block {
     let (tail, first) = (rec.add_block_after(name, block), first_inst_from(rec, block, position));
-    rec[block].lines[position..].to_vec().into_iter().for_each(|inst| rec.move_to_end(inst, tail));
+    Vec::from(&rec[block].lines[position..]).into_iter().for_each(|inst| rec.move_to_end(inst, tail));
     append_branch(rec, block, tail, first);
     for successor in IndexSet::from_iter(rec.successors(tail)) {
         relabel_entries(rec, successor, block, tail);
@@ -41,7 +41,7 @@ pub fn split_at(rec: &mut Recorder, block: Block, position: usize, name: Name) -
 /// The same cut, but it is the first `length` lines that move, to a new block that takes over the incoming edges.
 pub fn split_off_head(rec: &mut Recorder, block: Block, length: usize, name: Name) -> Block {
     let (head, first) = (rec.add_block_before(name, block), first_inst_from(rec, block, length));
-    rec[block].lines[..length].to_vec().into_iter().for_each(|inst| rec.move_to_end(inst, head));
+    Vec::from(&rec[block].lines[..length]).into_iter().for_each(|inst| rec.move_to_end(inst, head));
     // Oldest first, so that the predecessors keep their order.
     for (user, index) in Vec::from_iter(rec.uses(block.into())).into_iter().rev() {
         if rec[user].opcode.is_terminator() {

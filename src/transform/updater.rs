@@ -48,7 +48,7 @@ impl SsaUpdater {
             }
         }
         region.iter().for_each(|&block| _ = self.reaching(rec, block));
-        for phi in self.new_phis[first_new..].to_vec().into_iter().rev() {
+        for phi in Vec::from(&self.new_phis[first_new..]).into_iter().rev() {
             let join = rec.block_of(phi);
             let older = rec.phis(join).nth(1).map(|older| Vec::from_iter(rec[older].entries().map(|entry| entry.1)));
             for from in older.unwrap_or_else(|| rec.predecessors(join).collect()) {

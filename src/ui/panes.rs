@@ -31,18 +31,22 @@ pub struct PanesProps {
     pub wheel_zooms: bool,
 }
 
-fn node(shape: Shape) -> Html {
+/// `pointed` is the number of the paired values under the pointer.
+fn node(shape: Shape, pointed: Option<&str>) -> Html {
     let mut tag = VTag::new(shape.tag);
+    if shape.attributes.iter().any(|(name, value)| *name == "data-pair" && Some(value.as_str()) == pointed) {
+        tag.add_attribute("data-pointed", "");
+    }
     shape.attributes.into_iter().for_each(|(name, value)| tag.add_attribute(name, value));
     tag.key = shape.key.map(Into::into);
     if !shape.text.is_empty() {
         tag.add_child(shape.text.into());
     }
-    tag.add_children(shape.children.into_iter().map(node));
+    tag.add_children(shape.children.into_iter().map(|child| node(child, pointed)));
     tag.into()
 }
 
-fn canvas(picture: &Picture, moment: Moment, camera: Camera, size: Size) -> Html {
+fn canvas(picture: &Picture, moment: Moment, camera: Camera, size: Size, pointed: Option<&str>) -> Html {
     let view = camera.view(size);
     let label = if moment == Moment::Before {
         "The control-flow graph before the step"
@@ -52,7 +56,7 @@ fn canvas(picture: &Picture, moment: Moment, camera: Camera, size: Size) -> Html
     html! {
         <svg class="graph" role="img" aria-label={label} width={size.width.to_string()} height={size.height.to_string()}
             viewBox={format!("{} {} {} {}", view.left, view.top, view.width(), view.height())} opacity={picture.opacity.to_string()}>
-            { for draw(picture.graph(), moment, view).into_iter().map(node) }
+            { for draw(picture.graph(), moment, view).into_iter().map(|shape| node(shape, pointed)) }
         </svg>
     }
 }
@@ -65,6 +69,10 @@ pub fn Panes(PanesProps { controller, picture, wheel_zooms }: &PanesProps) -> Ht
         zoom_by_wheel(controller, &event, *always)
     });
 
+    let pointed = use_state_eq(|| None::<String>);
+    let onpointerover =
+        use_callback(pointed.setter(), |event: PointerEvent, pointed| pointed.set(number_under(&event, "data-pair")));
+
     let (settings, still) = (controller.player().settings(), &picture.still);
     let [before, after] =
         [still.before_width, settings.area.width - still.before_width].map(|width| Size { width, ..settings.area });
@@ -72,11 +80,11 @@ pub fn Panes(PanesProps { controller, picture, wheel_zooms }: &PanesProps) -> Ht
     let faults = &still.scene.faults;
     html! {
         <div class="graphs">
-            <div class="panes" ref={frame} {onpointerdown} {onpointermove} onpointercancel={onpointerup.clone()} {onpointerup} {onwheel}>
+            <div class="panes" ref={frame} {onpointerdown} {onpointermove} {onpointerover} onpointercancel={onpointerup.clone()} {onpointerup} {onwheel}>
                 if settings.split {
                     <section key="before" data-pane="before">
                         <h2>{ "Before" }</h2>
-                        { canvas(picture, Moment::Before, before_camera, before) }
+                        { canvas(picture, Moment::Before, before_camera, before, pointed.as_deref()) }
                     </section>
                 }
                 <section key="after" data-pane="after">
@@ -89,7 +97,7 @@ pub fn Panes(PanesProps { controller, picture, wheel_zooms }: &PanesProps) -> Ht
                             </span>
                         }
                     </h2>
-                    { canvas(picture, Moment::After(picture.progress), still.camera, after) }
+                    { canvas(picture, Moment::After(picture.progress), still.camera, after, pointed.as_deref()) }
                 </section>
             </div>
             <ul class="legend">

@@ -45,11 +45,17 @@ pub struct FunctionPickerProps {
 
 #[component]
 pub fn FunctionPicker(FunctionPickerProps { controller, playlist, shown }: &FunctionPickerProps) -> Html {
-    let choices: Vec<String> =
-        playlist.outline.functions.iter().map(|function| format!("@{}", function.name)).collect();
-    let controller = controller.clone();
-    let on_choice = move |function| controller.act(|player| player.choose_function(function));
-    html! { if !choices.is_empty() { <Picker label="Function" {choices} chosen={*shown} {on_choice} /> } }
+    let (outline, controller) = (&playlist.outline, controller.clone());
+    let lasting = outline
+        .functions
+        .iter()
+        .filter(|function| !function.is_transient)
+        .map(|function| format!("@{}", function.name));
+    let first = usize::from(outline.spans_functions());
+    let choices: Vec<String> = (first > 0).then(|| "All functions".into()).into_iter().chain(lasting).collect();
+    let chosen = if first > 0 { playlist.function.map_or(0, |function| function + 1) } else { *shown };
+    let on_choice = move |choice: usize| controller.act(|player| player.choose_function(choice.checked_sub(first)));
+    html! { if !choices.is_empty() { <Picker label="Function" {choices} {chosen} {on_choice} /> } }
 }
 
 #[derive(PartialEq, Properties)]

@@ -80,7 +80,7 @@ fn choosing_a_function_keeps_to_its_steps() {
     let mut player = player(&cases("tests/cases/dfa").into_iter().find(|case| case.name == "refusals").unwrap());
     player.navigate(|playlist, _| playlist.last());
     assert_eq!(player.playlist().function_at(player.step()), player.outline().functions.len() - 1);
-    player.choose_function(1);
+    player.choose_function(Some(1));
     assert_eq!(player.playlist().stops, [0, 2]);
 }
 

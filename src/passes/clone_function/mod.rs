@@ -67,7 +67,7 @@ pub(super) fn run(rec: &mut Recorder, Request { name, flags }: &Request) -> Resu
 /// Returns the copy, and the table that shows `map`.
 fn clone(rec: &mut Recorder, original: Global, map: &mut ValueMap) -> (Global, usize) {
     let name = match rec[original].name {
-        Name::Named(name) => rec.free_global_name(&rec.symbols.bytes(name).to_vec()),
+        Name::Named(name) => rec.free_global_name(rec.symbols.bytes(name).to_vec()),
         unnamed => Name::Labelled(rec.symbol(format!("{}.1", rec.label(unnamed)))),
     };
     // LLVM leaves the copy out of the original's comdat.

@@ -4,7 +4,7 @@ use super::candidates::{Basis, Candidate};
 use super::copying::{LoopCopy, Original};
 use super::{Visit, wording};
 use crate::analysis::{Loop, Loops};
-use crate::ir::{Block, IndexSet, Md, MdNode, Opcode, Value};
+use crate::ir::{Block, IndexSet, Md, Opcode, Value};
 use crate::passes::{lcssa, loop_simplify};
 use crate::trace::Recorder;
 use crate::transform::delete_dead_blocks;
@@ -137,9 +137,7 @@ pub(super) fn mark_done(rec: &mut Recorder, visit: &Visit, property: &'static st
     let kept: Vec<Md> =
         old.filter(|&part| !rec.md_heading(part).is_some_and(|heading| heading.starts_with(family))).collect();
     let added = rec.headed_tuple(property, []);
-    let identity =
-        rec.unfinished_node(MdNode { distinct: true, ..MdNode::tuple([vec![added], kept, vec![added]].concat()) });
-    rec.fill_reference(identity, 0, identity);
+    let identity = rec.loop_identity([kept, vec![added]].concat());
     let latch = rec.terminator_of(visit.latch(rec));
     rec.attach(latch, "llvm.loop", Some(identity));
     rec.step(wording::marked_done(visit.header(), latch, property));

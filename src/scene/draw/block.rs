@@ -140,6 +140,11 @@ fn draw_line(line: &Line, row: Rect, moment: Moment) -> Shape {
     if line.marked || line.presence != Presence::Kept {
         shapes.push(Shape::rect("band", row, 0.0).faded_to(1.0 - struck));
     }
+    for word in &line.pairs {
+        let start = left + word.start as f32 * CHAR_WIDTH;
+        let area = Rect { left: start - 2.0, right: start + word.length as f32 * CHAR_WIDTH + 2.0, ..row.grown(-1.0) };
+        shapes.push(Shape::rect("pair", area, 4.0).with("data-pair", word.number));
+    }
     shapes.push(Shape::text("code", Point::new(left, middle + BASELINE), &line.text));
     if line.presence != Presence::Kept && !line.continues {
         shapes.push(Shape::sign(is_added, Point::new(GUTTER / 2.0 + 0.5, middle), 6.0));
@@ -153,7 +158,11 @@ fn draw_line(line: &Line, row: Rect, moment: Moment) -> Shape {
     if !line.note.is_empty() {
         shapes.push(Shape::text("note", Point::new(row.right - 8.0, middle + BASELINE - 0.5), line.note));
     }
-    let class =
-        classes([("line", true), ("added", is_added || line.marked), ("struck", struck > 0.5 || line.is_ellipsis)]);
+    let class = classes([
+        ("line", true),
+        (hue_class(line.hue), true),
+        ("added", is_added || line.marked),
+        ("struck", struck > 0.5 || line.is_ellipsis),
+    ]);
     Shape::group(&class, shapes).faded_to(if is_added { moment.within(0.5, 1.0) } else { 1.0 })
 }

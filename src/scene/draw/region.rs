@@ -4,7 +4,7 @@ use super::shape::{Px, classes};
 use super::{Blocks, Moment, Shape, hue_class};
 use crate::ir::HashSet;
 use crate::layout::{Point, Rect};
-use crate::scene::{Graph, Plate, Region};
+use crate::scene::{Graph, Plate, Presence, Region};
 
 const RADIUS: f32 = 10.0;
 const MARGIN: f32 = 5.0;
@@ -41,8 +41,12 @@ pub(super) fn draw(region: &Region, graph: &Graph, blocks: &Blocks, moment: Mome
     (opacity > 0.0).then(|| Shape::group(&class, parts).faded_to(opacity))
 }
 
-pub(super) fn draw_plate(Plate { name, rect, is_new }: &Plate, moment: Moment) -> Shape {
+pub(super) fn draw_plate(Plate { name, rect, presence }: &Plate, moment: Moment) -> Shape {
     let rule = Shape::path("", format!("M{} {}H{}", Px(rect.left), Px(rect.bottom), Px(rect.right)));
     let text = Shape::text("", Point::new(rect.center().x, rect.bottom - 8.0), name);
-    Shape::group("plate", [rule, text]).faded_to(if *is_new { moment.within(0.0, 0.6) } else { 1.0 })
+    Shape::group("plate", [rule, text]).faded_to(match presence {
+        Presence::Kept => 1.0,
+        Presence::Added => moment.within(0.0, 0.6),
+        Presence::Removed => 1.0 - 0.6 * moment.within(0.4, 1.0),
+    })
 }

@@ -65,7 +65,7 @@ impl App {
             Ok(run) => {
                 self.controller.load(run.trace, |player| {
                     let function = player.outline().main_function();
-                    player.choose_function(function);
+                    player.choose_function(Some(function).filter(|_| !player.outline().spans_functions()));
                     player.start_at(player.outline().end_of_preparation(function));
                 });
                 None

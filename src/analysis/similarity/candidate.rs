@@ -1,0 +1,77 @@
+//! One occurrence of a repeat, with its values numbered.
+
+use super::Text;
+use crate::ir::{Block, IndexSet, Inst, InstData, Module, Opcode, Predicate, Value};
+
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    /// Its position in the text.
+    pub start: usize,
+    pub insts: Vec<Inst>,
+    pub(super) blocks: IndexSet<Block>,
+    /// In the order of their numbers, which start at 1.
+    values: IndexSet<Value>,
+    /// In the same order: the number of each value's partner in the group's first candidate.
+    pub(super) canonical: Vec<u32>,
+    /// False if LLVM takes it for a match although its pairing does not fit every instruction.
+    pub is_faithful: bool,
+}
+
+/// `a > b` is read as `b < a`.
+pub(super) fn is_mirrored(data: &InstData) -> bool {
+    use Predicate::*;
+    matches!(data.predicate(), Some(Sgt | Sge | Ugt | Uge | Ogt | Oge))
+}
+
+/// An instruction's operands, in the order in which they are numbered and paired.
+pub fn compared_operands(data: &InstData) -> Vec<Value> {
+    let mut operands: Vec<Value> = data.values().collect();
+    match data.opcode {
+        Opcode::Phi => operands.sort_by_key(|operand| operand.as_block().is_some()),
+        Opcode::Br if data.is_conditional_branch() => operands.swap(1, 2),
+        Opcode::ShuffleVector => operands.truncate(2),
+        _ if is_mirrored(data) => operands.reverse(),
+        _ => {}
+    }
+    operands
+}
+
+impl Candidate {
+    pub(super) fn of(module: &Module, text: &Text, start: usize, length: usize) -> Self {
+        let insts: Vec<Inst> = text.insts[start..start + length].iter().flatten().copied().collect();
+        let values: IndexSet<Value> =
+            insts.iter().flat_map(|&inst| compared_operands(&module[inst]).into_iter().chain([inst.into()])).collect();
+        let blocks = insts.iter().map(|&inst| module.block_of(inst)).collect();
+        Self { start, insts, blocks, canonical: (1..=values.len() as u32).collect(), values, is_faithful: true }
+    }
+
+    /// The position after its last instruction.
+    pub fn end(&self) -> usize {
+        self.start + self.insts.len()
+    }
+
+    /// Its values, and its own blocks even where nothing names them.
+    pub(super) fn value_count(&self) -> usize {
+        self.values.len() + self.blocks.iter().filter(|&&block| !self.values.contains(&Value::Block(block))).count()
+    }
+
+    pub fn numbered(&self) -> impl Iterator<Item = (Value, u32)> {
+        self.values.iter().copied().zip(1..)
+    }
+
+    pub fn number_of(&self, value: Value) -> Option<u32> {
+        self.values.get_index_of(&value).map(|index| index as u32 + 1)
+    }
+
+    pub fn canonical_of(&self, value: Value) -> Option<u32> {
+        self.values.get_index_of(&value).map(|index| self.canonical[index])
+    }
+
+    /// The value that has this canonical number here.
+    pub fn value_of(&self, canonical: u32) -> Value {
+        let same_number = Some(canonical as usize - 1).filter(|&index| self.canonical.get(index) == Some(&canonical));
+        self.values[same_number
+            .or_else(|| self.canonical.iter().position(|&own| own == canonical))
+            .expect("a pairing is one to one")]
+    }
+}

@@ -1,0 +1,71 @@
+//! Debug info. Shared code stands for several places in the source, so it is on no line and has no variables.
+
+use super::function_of;
+use crate::ir::{Block, Global, Inst, Md, MdData, MdNode, MdOperand, Opcode};
+use crate::trace::Recorder;
+use crate::transform::location_in;
+
+fn subprogram_of(rec: &Recorder, function: Global) -> Option<Md> {
+    rec.attachment(&rec[function].attachments, "dbg").map(|attachment| attachment.node)
+}
+
+/// For the call that takes the place of `insts`.
+pub(super) fn call_location(rec: &mut Recorder, insts: &[Inst]) -> Option<Md> {
+    let subprogram = subprogram_of(rec, function_of(rec, insts[0]))?;
+    Some(insts.iter().find_map(|&inst| rec.attached(inst, "dbg")).unwrap_or_else(|| location_in(rec, subprogram, None)))
+}
+
+pub(super) fn erase_records_left_behind(rec: &mut Recorder, moved: &[Inst]) {
+    for &inst in moved {
+        while let Some(record) =
+            { rec.uses(inst.into()).map(|used| used.0).find(|&user| rec[user].opcode == Opcode::DebugRecord) }
+        {
+            rec.erase(record);
+        }
+    }
+}
+
+pub(super) fn strip(rec: &mut Recorder, blocks: &[Block]) {
+    for line in Vec::from_iter(blocks.iter().flat_map(|&block| &rec[block].lines).copied()) {
+        match rec[line].opcode {
+            Opcode::DebugRecord => rec.erase(line),
+            _ => ["dbg", "DIAssignID"].into_iter().for_each(|kind| rec.attach(line, kind, None)),
+        }
+    }
+}
+
+/// If a caller has debug info, the function gets a subprogram, which its calls and loops are then in.
+pub(super) fn describe(rec: &mut Recorder, function: Global, mut callers: impl Iterator<Item = Global>) {
+    let Some(model) = callers.find_map(|caller| subprogram_of(rec, caller)) else { return };
+    let name = format!("\"{}\"", rec.label(rec[function].name));
+    let [file, unit] = ["file", "unit"].map(|label| rec.md_reference(model, label).map(MdOperand::Ref));
+    let nothing = Some(MdOperand::Ref(rec.metadata(MdData::Node(MdNode::tuple([])))));
+    let ty = rec.debug_node("DISubroutineType", vec![("types", nothing)]);
+    let fields = vec![
+        ("name", Some(rec.literal(&name))),
+        ("linkageName", Some(rec.literal(&name))),
+        ("scope", file.clone()),
+        ("file", file),
+        ("type", Some(MdOperand::Ref(rec.metadata(MdData::Node(ty))))),
+        ("flags", Some(rec.literal("DIFlagArtificial"))),
+        ("spFlags", Some(rec.literal("DISPFlagDefinition | DISPFlagOptimized"))),
+        ("unit", unit),
+    ];
+    let node = MdNode { distinct: true, ..rec.debug_node("DISubprogram", fields) };
+    let subprogram = rec.metadata(MdData::Node(node));
+    rec.attach_to_function(function, "dbg", subprogram);
+    for inst in Vec::from_iter(rec.locals(function).filter_map(|value| value.as_inst())) {
+        if rec[inst].opcode == Opcode::Call {
+            let location = location_in(rec, subprogram, None);
+            rec.attach(inst, "dbg", Some(location));
+        } else if let Some(identity) = rec.attached(inst, "llvm.loop") {
+            let old = Vec::from_iter(rec.md_references(identity).skip(1));
+            let relocate = |part| {
+                if rec.md_kind(part) == Some("DILocation") { location_in(rec, subprogram, Some(part)) } else { part }
+            };
+            let parts: Vec<Md> = old.into_iter().map(relocate).collect();
+            let identity = rec.loop_identity(parts);
+            rec.attach(inst, "llvm.loop", Some(identity));
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Putting the output blocks on the way out: directly, or behind a switch on the selector.
+
+use super::merging::Shared;
+use super::wording;
+use crate::ir::{InstData, Opcode, Type};
+use crate::trace::Recorder;
+
+pub(super) fn finish(rec: &mut Recorder, shared: &Shared) {
+    if shared.plan.has_selector() {
+        shared.exits_by_code().into_iter().enumerate().for_each(|(code, exit)| add_switch(rec, shared, exit, code));
+    } else if let Some(set) = shared.store_sets.first() {
+        for (block, &stub) in set.iter().zip(&shared.stubs).filter_map(|(block, stub)| Some(((*block)?, stub))) {
+            let stores = Vec::from_iter(rec.insts(block).filter(|&inst| rec[inst].opcode == Opcode::Store));
+            stores.into_iter().for_each(|store| rec.move_before(store, rec.terminator_of(stub)));
+            rec.delete_block(block);
+        }
+        rec.step(wording::stores_inlined());
+    }
+}
+
+/// A case has the number of its set, which is what callers pass. LLVM counts only the sets that store at this exit.
+fn add_switch(rec: &mut Recorder, shared: &Shared, exit: usize, code: usize) {
+    let (stub, selector) = (shared.stubs[exit], shared.slot(rec, shared.plan.slots));
+    let last = shared.add_block(rec, &format!("final_block_{code}"));
+    rec.move_to_end(rec.terminator_of(stub), last);
+    let switch = rec.append(InstData::new(Opcode::Switch, Type::VOID, [selector, last.into()]), stub);
+    for (number, block) in shared.store_sets.iter().enumerate().filter_map(|(number, set)| Some((number, set[exit]?))) {
+        let case = rec.int(Type::I32, number as i128);
+        rec.add_entry(switch, case.into(), block);
+        rec.set_operand(rec.terminator_of(block), 0, last.into());
+    }
+    rec.begin_stage();
+    rec.step(wording::switch_added(stub, selector, last));
+}

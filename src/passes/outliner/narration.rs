@@ -1,0 +1,60 @@
+//! The steps that present a plan or a refusal. They edit nothing.
+
+use super::eligibility::Objection;
+use super::plan::{Plan, Refusal};
+use super::{MAX_SIDE_BY_SIDE, function_of, show, wording};
+use crate::analysis::similarity::Candidate;
+use crate::passes::Options;
+use crate::trace::Recorder;
+
+/// How many refusals get a step of their own: few if there is outlining to see, and more if they are the whole story.
+const EXPLAINED: [usize; 2] = [1, 3];
+
+/// Shows the functions of the first few regions, and returns those regions.
+fn show_regions<'a>(rec: &mut Recorder, plan: &'a Plan) -> Vec<&'a Candidate> {
+    let shown = Vec::from_iter(plan.regions.iter().take(MAX_SIDE_BY_SIDE).map(|region| &region.candidate));
+    show(rec, Vec::from_iter(shown.iter().map(|candidate| function_of(rec, candidate.insts[0]))));
+    shown
+}
+
+pub(super) fn plan(rec: &mut Recorder, plan: &Plan, options: &Options) {
+    let shown = show_regions(rec, plan);
+    rec.show_table(wording::region_table(rec, plan));
+    rec.step(wording::regions_match(rec, plan, &shown));
+    let left_out = plan.left_out.iter().max_by_key(|(_, objection)| matches!(objection, Objection::Unsound(_)));
+    if let Some(&(_, objection)) = left_out {
+        rec.step(wording::left_out(plan.left_out.len(), objection));
+    }
+    rec.show_table(wording::parameter_table(rec, plan, None));
+    rec.step(wording::inputs_planned(rec, plan, &shown));
+    if plan.slots > 0 {
+        rec.step(wording::outputs_planned(plan, shown.len()));
+    }
+    rec.show_table(wording::account_table(plan.account));
+    rec.step(wording::verdict(rec, plan, options.outliner_no_cost, &shown));
+}
+
+pub(super) fn refusals(rec: &mut Recorder, mut refusals: Vec<Refusal>, is_all: bool) {
+    if refusals.is_empty() {
+        return;
+    }
+    refusals.sort_by_key(|refusal| !refusal.is_deliberate());
+    rec.section(wording::refused_title(refusals.len()), |rec| {
+        rec.show_table(wording::refusal_table(&refusals));
+        rec.step(wording::groups_refused(&refusals));
+        for refusal in refusals.iter().take(EXPLAINED[usize::from(is_all)]) {
+            match refusal {
+                Refusal::Cost(plan) => {
+                    let shown = show_regions(rec, plan);
+                    rec.show_table(wording::account_table(plan.account));
+                    rec.step(wording::verdict(rec, plan, false, &shown));
+                }
+                Refusal::Region(candidate, objection) => {
+                    show(rec, [function_of(rec, candidate.insts[0])]);
+                    rec.return_to_table(None);
+                    rec.step(wording::region_refused(candidate, *objection));
+                }
+            }
+        }
+    });
+}

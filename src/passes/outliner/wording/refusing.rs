@@ -1,0 +1,147 @@
+//! Groups and regions that are not outlined, and LLVM's faults that are not repeated.
+
+use super::planning::shape;
+use super::searching::{MAX_ROWS, instructions};
+use crate::analysis::similarity::Candidate;
+use crate::passes::outliner::eligibility::Objection;
+use crate::passes::outliner::faults::Fault;
+use crate::passes::outliner::plan::Refusal;
+use crate::passes::outliner::soundness::Hazard;
+use crate::trace::{Mark, Note, Phrase, Table, Term, phrase};
+
+fn groups(count: usize) -> Term {
+    Term::Count(count, "group", "groups")
+}
+
+pub fn refused_title(count: usize) -> Phrase {
+    phrase!("{count}", count = Term::Count(count, "refused group", "refused groups"))
+}
+
+pub fn refusal_table(refusals: &[Refusal]) -> Table {
+    let mut table = Table::new("Refused", "The largest first").with_columns("regions × length", ["because"]);
+    for refusal in refusals.iter().take(MAX_ROWS) {
+        match refusal {
+            Refusal::Cost(plan) => table.push(shape(plan), [format!("adds {}", -plan.account.gain()).into()]),
+            Refusal::Region(candidate, _) => {
+                table.push(format!("? × {}", candidate.insts.len()), ["cannot move".into()])
+            }
+        }
+    }
+    table
+}
+
+pub fn groups_refused(refusals: &[Refusal]) -> Note {
+    let costly = refusals.iter().filter(|refusal| matches!(refusal, Refusal::Cost(_))).count();
+    Note {
+        title: phrase!("All of them"),
+        what: phrase!(
+            match (costly, refusals.len() - costly) {
+                (_, 0) => "{costly} would not make the code smaller.",
+                (0, _) => "{stuck} cannot be outlined at all.",
+                _ => "{costly} would not make the code smaller, and {stuck} cannot be outlined at all.",
+            },
+            costly = groups(costly),
+            stuck = groups(refusals.len() - costly)
+        ),
+        why: phrase!(
+            "Most are tails of a longer match: too short to pay for a call, or cut through the middle of its control flow."
+        ),
+        llvm: "doOutline",
+        ..Note::default()
+    }
+}
+
+fn reason(objection: Objection) -> Phrase {
+    match objection {
+        Objection::CallAndBranch => phrase!("It is only a call and a branch, which is what would take its place."),
+        Objection::Function(mark) => phrase!("Its function is {mark}.", mark = Term::Code(mark.into())),
+        Objection::AddressTaken(block) => {
+            phrase!("The address of {block} is taken, so that block must stay in its function.", block)
+        }
+        Objection::Overlap => phrase!("It overlaps the region before it."),
+        Objection::Immovable(inst) => phrase!("{inst} cannot be moved to another function.", inst),
+        Objection::PartOfPhis => phrase!("It holds only some of a block's PHIs, and those cannot be parted."),
+        Objection::SecondEntrance(block) => {
+            phrase!("A function has one entrance, but this region has another at {block}.", block)
+        }
+        Objection::PrivateLocal(local) => phrase!(
+            "Only this region uses the local {local}. LLVM would move that along, and then lose track of it.",
+            local
+        ),
+        Objection::UnknownEntry(phi) => phrase!(
+            "{phi} takes a value from the region that none of its instructions names, so it has no partner.",
+            phi
+        ),
+        Objection::Unsound(hazard) => phrase!(
+            "{cause} LLVM 22 outlines it all the same, so here phiscope differs on purpose.",
+            cause = hazard_sentence(hazard)
+        ),
+    }
+}
+
+fn hazard_sentence(hazard: Hazard) -> Phrase {
+    match hazard {
+        Hazard::Pairing => phrase!("The pairing of its values does not fit every instruction."),
+        Hazard::FixedOperand(inst) => phrase!("{inst} differs in an operand that cannot be a parameter.", inst),
+        Hazard::CallType(inst) => phrase!("{inst} calls a function of another type than its partner does.", inst),
+        Hazard::Frame(inst) => phrase!("{inst} would read the shared function's frame.", inst),
+        Hazard::Setting(name) => phrase!("Its function differs in {name}.", name = Term::Code(name.into())),
+    }
+}
+
+pub fn region_refused(candidate: &Candidate, objection: Objection) -> Note {
+    Note {
+        title: phrase!("A region that must stay"),
+        what: phrase!(
+            "This region of {length} cannot be outlined, which leaves its group too few.",
+            length = instructions(candidate.insts.len())
+        ),
+        why: reason(objection),
+        llvm: if let Objection::Unsound(_) = objection { "" } else { "pruneIncompatibleRegions" },
+        marks: candidate.insts.iter().map(|&inst| Mark::Inst(inst, "")).collect(),
+        ..Note::default()
+    }
+}
+
+pub fn left_out(count: usize, objection: Objection) -> Note {
+    Note {
+        title: phrase!("Left out"),
+        what: phrase!(
+            if count == 1 {
+                "One more match is left out."
+            } else {
+                "{count} more matches are left out; one of them for this reason:"
+            },
+            count
+        ),
+        why: reason(objection),
+        llvm: if let Objection::Unsound(_) = objection { "" } else { "pruneIncompatibleRegions" },
+        ..Note::default()
+    }
+}
+
+pub fn fault_avoided(fault: Fault) -> Note {
+    let (what, why) = match fault {
+        Fault::CrossedArguments(caller) => (
+            phrase!("LLVM 22 would make {caller} pass two arguments the wrong way round.", caller),
+            "It reads `a > b` as `b < a` when it pairs values, but not when it passes them. phiscope passes each by its canonical number.",
+        ),
+        Fault::CaseNumbers => (
+            phrase!("LLVM 22 would run the wrong output block for a caller."),
+            "It numbers an exit's cases without the sets that store nothing there. phiscope gives each case the number that its callers pass.",
+        ),
+        Fault::FalseDuplicate => (
+            phrase!("LLVM 22 would take two different sets of output blocks for equal, and lose stores."),
+            "It compares only the exits at which the earlier set stores. phiscope compares all.",
+        ),
+        Fault::LiftedTooFar(constant) => (
+            phrase!("LLVM 22 would also replace {constant} where it must stay.", constant),
+            "It replaces the constant in the returns and inside other constants too. phiscope replaces only the region's own operands.",
+        ),
+        Fault::Attribute(name) => (
+            phrase!("LLVM 22 would mark the shared function {name}.", name = Term::Code(name.into())),
+            "Only the first caller promises that. phiscope keeps a promise only if every caller makes it.",
+        ),
+    };
+    Note { title: phrase!("Where LLVM 22 is wrong"), what, why: phrase!(why), ..Note::default() }
+}
