@@ -23,6 +23,16 @@ const EXAMPLES = [
   { title: "Unswitch: nested loops", file: "nested.ll" },
   { title: "Unswitch: a flag in memory", file: "partial-load.ll" },
   { title: "Unswitch: too costly", file: "too-costly.ll" },
+  { title: "Outline: identical code", file: "identical.ll" },
+  { title: "Outline: different constants", file: "constants.ll" },
+  { title: "Outline: an output", file: "output.ll" },
+  { title: "Outline: two exits", file: "two-exits.ll" },
+  { title: "Outline: a loop", file: "loop.ll" },
+  { title: "Outline: a PHI at the exit", file: "exit-phi.ll" },
+  { title: "Outline: different outputs", file: "output-schemes.ll" },
+  { title: "Outline: one group after another", file: "chained.ll" },
+  { title: "Outline: an output into a PHI", file: "output-into-phi.ll" },
+  { title: "Outline: too small", file: "too-small.ll" },
   { title: "Clone a function", file: "clone.ll" },
 ];
 

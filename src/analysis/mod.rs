@@ -22,4 +22,4 @@ pub use effects::{
 pub use execution::must_execute;
 pub use loops::{Loop, Loops};
 pub use memory::{MemoryAccess, memory_graph};
-pub use verify::{Fault, Problem, verify_function, verify_input};
+pub use verify::{Fault, Problem, lacks_body, verify_function, verify_input};

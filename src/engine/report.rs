@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::analysis::verify_function;
+use crate::analysis::{lacks_body, verify_function};
 use crate::ir::{HashSet, Opcode};
 use crate::trace::{Change, Edit, Phrase, Trace, plain};
 
@@ -46,8 +46,11 @@ impl Report {
             let (note, edits) = (&step.note, trace.edits_of(step));
             for &function in step.functions().iter().filter(|_| !edits.is_empty()) {
                 invalid_functions.remove(&function);
-                invalid_functions.extend(verify_function(module, function).first().map(|_| function));
+                let is_invalid = lacks_body(module, function) || !verify_function(module, function).is_empty();
+                invalid_functions.extend(is_invalid.then_some(function));
             }
+            invalid_functions
+                .retain(|&function| !module.blocks_of(function).is_empty() || lacks_body(module, function));
             let text = |phrase: &Phrase| plain(&trace.spans(phrase));
             let describe = |edit: &Edit| EditReport {
                 kind: kind(trace, edit),

@@ -14,6 +14,9 @@ const MAX_WORD: usize = 40;
 /// A PHI's unchanged entries are shown too, as long as the block stays within this many rows.
 const ROWS_WITH_CONTEXT: usize = 6;
 const MAX_ROWS_FOR_STEP: usize = 10;
+/// When a step opens many blocks, they share this many rows.
+const ROWS_FOR_ALL: usize = 24;
+const MIN_ROWS_FOR_STEP: usize = 4;
 const MAX_ROWS_ON_CLICK: usize = 200;
 /// A row is cut off after this many lines.
 const MAX_WRAPPED: usize = 5;
@@ -52,11 +55,11 @@ fn touched_rows(mut rows: Vec<MergedRow>, touched: &Touched) -> Vec<MergedRow> {
 
 /// `is_new` says that the whole block is added, so that its rows need no sign of their own.
 pub(super) fn lines(rows: Vec<MergedRow>, touched: &Touched, in_full: bool, is_new: bool, columns: usize) -> Vec<Line> {
-    let (rows, limit) = if in_full || is_new {
-        (rows, if in_full { MAX_ROWS_ON_CLICK } else { MAX_ROWS_FOR_STEP })
-    } else {
-        (touched_rows(rows, touched), MAX_ROWS_FOR_STEP)
-    };
+    let share = (ROWS_FOR_ALL / touched.opened.len().max(1)).clamp(MIN_ROWS_FOR_STEP, MAX_ROWS_FOR_STEP);
+    // A long run of lines that only moves is about where it goes.
+    let share = if touched.journeys.len() > share { MIN_ROWS_FOR_STEP + 1 } else { share };
+    let limit = if in_full { MAX_ROWS_ON_CLICK } else { share };
+    let rows = if in_full || is_new { rows } else { touched_rows(rows, touched) };
     // The last rows stay, since a new terminator stands there.
     let hidden = if rows.len() > limit { limit - 3..rows.len() - 2 } else { 0..0 };
     let mut lines = Vec::new();

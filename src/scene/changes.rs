@@ -2,7 +2,7 @@
 
 use super::edges::{Exits, exits};
 use super::rows::{Part, Row, attachment_row, box_rows};
-use crate::analysis::{Dominators, Fault, Loops, Problem, verify_function};
+use crate::analysis::{Dominators, Fault, Loops, Problem, lacks_body, verify_function};
 use crate::ir::{
     Block, Global, HashMap, HashSet, IndexMap, IndexSet, Inst, Name, Opcode, Owner, Printer, Slots, Style, Symbol,
 };
@@ -99,6 +99,7 @@ pub(super) struct Snapshot {
     /// The blocks of each outlined loop, header first, and how many levels of loops it holds.
     pub loops: Vec<(Vec<Block>, usize)>,
     reachable: HashSet<Block>,
+    missing_bodies: usize,
 }
 
 impl Snapshot {
@@ -113,6 +114,7 @@ impl Snapshot {
         let module = trace.module();
         let blocks = module.blocks_of(function);
         if blocks.is_empty() {
+            self.missing_bodies += usize::from(lacks_body(module, function));
             return;
         }
         let (slots, dominators) = (Slots::of_locals(module, function), Dominators::of(module, function));
@@ -175,7 +177,12 @@ impl Snapshot {
             self.faults.iter().filter(|fault| is_entry(fault)).map(|fault| fault.inst).collect::<HashSet<_>>().len();
         let uses = self.faults.iter().filter(|fault| matches!(fault.problem, Problem::NotDominated { .. })).count();
         let others = self.faults.iter().filter(|fault| !is_entry(fault)).count() - uses;
-        let kinds = [(phis, "PHI", " to mend"), (uses, "use", " not dominated"), (others, "other fault", "")];
+        let kinds = [
+            (phis, "PHI", " to mend"),
+            (uses, "use", " not dominated"),
+            (self.missing_bodies, "function", " without a body"),
+            (others, "other fault", ""),
+        ];
         let phrase = |(count, noun, rest)| format!("{count} {noun}{}{rest}", if count == 1 { "" } else { "s" });
         kinds.into_iter().filter(|kind| kind.0 > 0).map(phrase).collect()
     }

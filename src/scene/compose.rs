@@ -12,6 +12,8 @@ use crate::trace::{Change, Mark, Trace};
 /// Kept in view around a block, for the ends of its edges and their labels.
 const FOCUS_MARGIN: f32 = 8.0;
 const LABEL_MARGIN: f32 = 22.0;
+/// Leaves room for the name of a function at the top of the view.
+const PLATE_MARGIN: f32 = 36.0;
 /// Around the graph, for the outlines of its loops.
 const REGION_MARGIN: f32 = 8.0;
 const MAX_FLIGHTS: usize = 3;
@@ -29,7 +31,10 @@ impl Composer<'_> {
     pub fn graph(&self, open: &IndexSet<Block>, in_full: &IndexSet<Block>, shot: &Shot) -> Graph {
         let [usual, narrow] = boxes::WRAP_COLUMNS;
         let (graph, is_cramped) = self.graph_wrapped_at(usual, open, in_full, shot);
-        if is_cramped { self.graph_wrapped_at(narrow, open, in_full, shot).0 } else { graph }
+        let scale =
+            |graph: &Graph| graph.focus.zip(shot.fold_to).map(|(focus, pane)| camera::scale_to_fit(focus, pane));
+        let narrower = is_cramped.then(|| self.graph_wrapped_at(narrow, open, in_full, shot).0);
+        narrower.filter(|narrower| scale(narrower) > scale(&graph)).unwrap_or(graph)
     }
 
     /// Also says whether the focus is too wide for the pane even when folded.
@@ -110,8 +115,9 @@ impl Composer<'_> {
     fn framing(&self, unfolded: &Frame, shot: &Shot) -> Framing {
         let blocks = shot.attended.map(Block).into_iter().chain(self.touched.lit.iter().copied());
         let blocks = blocks.chain(self.touched.moved.keys().map(|&(_, target)| target));
+        let headroom = if unfolded.boxes.len() > self.tableau.blocks.len() { PLATE_MARGIN } else { LABEL_MARGIN };
         let boxes = blocks.filter_map(|block| self.tableau.rect_of(unfolded, block));
-        let boxes = boxes.map(|rect| Rect { top: rect.top - LABEL_MARGIN, bottom: rect.bottom + FOCUS_MARGIN, ..rect });
+        let boxes = boxes.map(|rect| Rect { top: rect.top - headroom, bottom: rect.bottom + FOCUS_MARGIN, ..rect });
         let corners = self.corners_between_lit_blocks(unfolded).map(|corner| Rect::between(corner, corner));
         Framing::of(unfolded, boxes.chain(corners).map(|rect| rect.grown(FOCUS_MARGIN)).collect(), shot.fold_to)
     }

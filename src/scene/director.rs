@@ -44,7 +44,8 @@ impl Director {
         shown
             .iter()
             .for_each(|&function| _ = self.charts.entry(function).or_insert_with(|| Chart::of(trace, function)));
-        let tableau = Tableau::new(shown.iter().map(|function| &self.charts[function]).collect(), number);
+        let has_plates = own_step(trace, number, function).is_some_and(|step| !step.beside.is_empty());
+        let tableau = Tableau::new(shown.iter().map(|function| &self.charts[function]).collect(), number, has_plates);
 
         trace.seek(number);
         let touched = own_step(trace, number, function).map_or_else(Touched::default, |step| Touched::by(trace, step));

@@ -43,7 +43,7 @@ pub struct Region {
     pub hue: Option<usize>,
 }
 
-/// The name above a function, when there are several.
+/// The name above a function, when the step may concern several.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plate {
     pub name: String,

@@ -18,17 +18,18 @@ pub(super) struct Link {
     pub label: Option<LabelAt>,
 }
 
-/// Its frames list the blocks, and then a name plate for each function if there are several.
+/// Its frames list the blocks, and then a name plate for each function if they have plates.
 pub(super) struct Tableau<'a> {
     pub charts: Vec<&'a Chart>,
     pub blocks: IndexMap<Block, &'a Heading>,
     /// In the order of a frame's routes.
     pub links: Vec<Link>,
     step: usize,
+    has_plates: bool,
 }
 
 impl<'a> Tableau<'a> {
-    pub fn new(charts: Vec<&'a Chart>, step: usize) -> Self {
+    pub fn new(charts: Vec<&'a Chart>, step: usize, has_plates: bool) -> Self {
         let blocks: IndexMap<Block, &Heading> =
             charts.iter().flat_map(|chart| &chart.blocks).map(|(&block, heading)| (block, heading)).collect();
         let mut links = Vec::new();
@@ -45,7 +46,7 @@ impl<'a> Tableau<'a> {
             .flat_map(|chart| &chart.foreign_edges)
             .filter(|(ends, life)| life.contains(step) && blocks.contains_key(&ends.1));
         links.extend(foreign.map(|(&(from, to), _)| Link { from, to, label: None }));
-        Self { charts, blocks, links, step }
+        Self { charts, blocks, links, step, has_plates }
     }
 
     pub fn rect_of(&self, frame: &Frame, block: Block) -> Option<Rect> {
@@ -59,7 +60,7 @@ impl<'a> Tableau<'a> {
                 opened.iter().filter_map(|(block, &size)| Some((chart.blocks.get_index_of(block)?, size))),
             );
             let mut frame = chart.layout.frame(self.step, &sizes);
-            if self.charts.len() > 1 {
+            if self.has_plates {
                 let (left, (start, end)) = (plates.last().map_or(0.0, |last| last.right + GUTTER), frame.extent);
                 let width = (end - start).max(metrics::text_width(&chart.name) + 2.0 * metrics::PADDING);
                 let shift = (left + width / 2.0 - start.midpoint(end)).round();

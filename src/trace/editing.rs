@@ -209,6 +209,12 @@ impl Recorder {
     pub fn remove_entry(&mut self, inst: Inst, index: usize) {
         let pair = [self[inst].operands[2 * index], self[inst].operands[2 * index + 1]];
         self.record(self.block_of(inst), Change::RemovePair { inst, index, pair });
+        // The move makes that entry the newest use of its value.
+        if let Some(moved) =
+            self[inst].operands.get(2 * index).map(|operand| operand.value).filter(|value| value.as_inst().is_some())
+        {
+            self.set_operand(inst, 2 * index, moved);
+        }
     }
 
     /// As in LLVM, the last case moves into the gap, which makes its edge the newest.

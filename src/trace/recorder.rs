@@ -81,7 +81,8 @@ impl Recorder {
 
     /// Ends a step, which holds the edits made since the last one.
     pub fn step(&mut self, mut note: Note) {
-        note.tag = note.tag.or(self.section.and_then(|section| self.trace.sections[section].tag));
+        let mut around = std::iter::successors(self.section, |&section| self.trace.sections[section].parent);
+        note.tag = note.tag.or_else(|| around.find_map(|section| self.trace.sections[section].tag));
         let edits = self.recorded_edits()..self.trace.edits.len();
         let begins_stage = std::mem::take(&mut self.begins_stage);
         self.trace.steps.push(Step {

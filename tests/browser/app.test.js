@@ -222,3 +222,20 @@ pageTest("a cloned function stands beside its original, and its metadata is a gr
   assert.equal(await page.locator(".table h2").innerText(), "Metadata");
   assert.equal(await page.locator(".table svg .head").count(), 2);
 });
+
+pageTest("outlining lights paired values together, and its new function can be picked", {}, async (page) => {
+  await page.getByLabel("Example").selectOption({ label: "Outline: different outputs" });
+  await page.getByText("This is @variance").waitFor();
+  const functions = await page.getByLabel("Function", { exact: true }).locator("option").allTextContents();
+  assert.deepEqual(functions, ["All functions", "@variance", "@skewed", "@parity", "@main", "@outlined_ir_func_0"]);
+  await page.locator("nav .section", { hasText: "Outline 3 regions" }).click();
+  await page.locator("[data-pane=after] .pair").first().hover();
+  const lit = page.locator("[data-pane=after] .block:has([data-pointed])");
+  await lit.first().waitFor();
+  assert.equal(await lit.count(), 3);
+
+  await page.getByLabel("Function", { exact: true }).selectOption({ label: "@outlined_ir_func_0" });
+  await page.getByText("does not exist at this step").waitFor();
+  await press(page, "End");
+  assert((await blocks(page)).includes("output_block_1_0"));
+});

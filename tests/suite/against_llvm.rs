@@ -6,7 +6,9 @@ use phiscope::engine::Report;
 use phiscope::trace::plain;
 
 use crate::support::llvm::{self, assert_same_result, assert_same_text, behaviour, clang, opt, reprinted};
-use crate::support::{Case, cases, examples, faulty_inputs, pass_cases, random_cases, random_loop_cases};
+use crate::support::{
+    Case, cases, examples, faulty_inputs, pass_cases, random_cases, random_loop_cases, random_twin_cases,
+};
 
 const C_PLUS_PLUS: &str = include_str!("../cases/ir/features.cpp");
 
@@ -154,7 +156,11 @@ fn a_step_is_valid_exactly_when_opt_accepts_it() {
         return;
     }
     // Text cannot say that a copy still uses the values of another function.
-    for case in pass_cases().filter(|case| !case.source.contains("clone-function")).chain(random_loop_cases(0..8)) {
+    for case in pass_cases()
+        .filter(|case| !case.source.contains("clone-function"))
+        .chain(random_loop_cases(0..8))
+        .chain(random_twin_cases(0..4))
+    {
         let mut trace = case.run_with_epilogue().trace;
         for (step, number) in Report::of(&mut trace).steps.iter().zip(1..).filter(|(step, _)| !step.edits.is_empty()) {
             assert_eq!(

@@ -11,15 +11,13 @@ fn result(source: &str, passes: &str) -> String {
     Request::new(source, passes).run().unwrap().trace.module().to_string()
 }
 
-fn c_source(example: &Case) -> Option<String> {
-    std::fs::read_to_string(format!("{}/www/examples/{}.c", env!("CARGO_MANIFEST_DIR"), example.name)).ok()
-}
-
 #[test]
 fn the_cases_give_opts_result() {
     if llvm::is_installed() {
         let own = ["tests/cases/unswitch", "tests/cases/preparing"].into_iter().flat_map(cases);
-        for case in own.chain(examples()).filter(|case| case.is_llvms_pass() && !case.is_threading()) {
+        for case in
+            own.filter(Case::is_llvms_pass).chain(examples().into_iter().filter(|case| case.source.contains(UNSWITCH)))
+        {
             assert_same_result(&case);
         }
     }
@@ -55,7 +53,7 @@ fn debug_info_goes_where_opt_puts_it() {
         return;
     }
     for example in examples().iter().filter(|example| example.source.contains(UNSWITCH)) {
-        let compiled = clang(&["-xc", "-g", "-O2", "-Xclang", "-disable-llvm-passes"], &c_source(example).unwrap());
+        let compiled = clang(&["-xc", "-g", "-O2", "-Xclang", "-disable-llvm-passes"], &example.c_source().unwrap());
         let rotated = opt(&["-passes=mem2reg,simplifycfg,loop-mssa(loop-rotate,licm)"], &compiled).stdout;
         for (passes, source) in [("mem2reg", compiled), (UNSWITCH, rotated)] {
             assert_same_result(&Case {
@@ -71,7 +69,11 @@ fn unoptimised_c_is_transformed_after_prepare_as_its_example_is() {
     if !llvm::is_installed() {
         return;
     }
-    for (example, source) in examples().iter().filter_map(|example| Some((example, c_source(example)?))) {
+    for (example, source) in examples()
+        .iter()
+        .filter(|example| !example.is_outlining())
+        .filter_map(|example| Some((example, example.c_source()?)))
+    {
         let compiled = clang(&["-xc", "-O0"], &source);
         let pass = if example.is_threading() { "dfa-jump-threading" } else { UNSWITCH };
         let advice = Request::new(&compiled, pass).run().unwrap().trace.advice;

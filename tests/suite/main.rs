@@ -5,6 +5,7 @@ mod against_llvm;
 mod bad_input;
 mod command_line;
 mod loops;
+mod outlining;
 mod pictures;
 mod player;
 mod snapshots;

@@ -7,16 +7,23 @@ use phiscope::layout::{Rect, Size};
 use phiscope::scene::draw::{Moment, Shape, draw};
 use phiscope::scene::{BlockView, Director, Graph, Presence, Scene, Shot};
 
-use crate::support::{Case, cases, example, examples, pass_cases, random_cases, random_loop_cases};
+use crate::support::{
+    Case, cases, example, examples, many_regions, pass_cases, random_cases, random_loop_cases, random_twin_cases,
+};
 
 const PANE: Size = Size { width: 508.0, height: 518.0 };
 
-/// The main function's scene at every step, epilogue included.
+/// The scene at every step, epilogue included, as the app first shows it.
 fn scenes(case: &Case, shot: &Shot) -> Vec<Scene> {
     let mut director = Director::new(case.run_with_epilogue().trace);
     let outline = director.outline();
+    let function = |step: usize| {
+        outline.steps[..step].last().and_then(|entry| entry.function).filter(|_| outline.spans_functions())
+    };
     (0..=outline.steps.len())
-        .map(|step| director.scene(&Shot { step, function: outline.main_function(), ..shot.clone() }))
+        .map(|step| {
+            director.scene(&Shot { step, function: function(step).unwrap_or(outline.main_function()), ..shot.clone() })
+        })
         .collect()
 }
 
@@ -61,7 +68,7 @@ fn no_boxes_overlap_and_no_edge_crosses_a_box() {
         Shot { fold_to: Some(PANE), ..Shot::default() },
         Shot { toggled: some_open, ..Shot::default() },
     ];
-    for case in pass_cases().chain(random_cases(0..40)).chain(random_loop_cases(0..20)) {
+    for case in pass_cases().chain(random_cases(0..40)).chain(random_loop_cases(0..20)).chain(random_twin_cases(0..6)) {
         for (step, scene) in shots.iter().flat_map(|shot| scenes(&case, shot).into_iter().enumerate()) {
             assert_untangled(&scene.graph, &format!("{} at step {step}", case.name));
         }
@@ -81,7 +88,7 @@ fn a_thousand_early_exits_share_one_rail() {
 #[test]
 fn blocks_never_change_sides_within_a_row_or_trade_rows() {
     // Two functions do not share their rows.
-    for case in examples().into_iter().filter(Case::is_llvms_pass) {
+    for case in examples().into_iter().filter(|case| case.is_llvms_pass() && !case.is_outlining()) {
         let scenes = scenes(&case, &Shot { fold_to: Some(PANE), ..Shot::default() });
         for (step, pair) in scenes.windows(2).enumerate() {
             let earlier: BTreeMap<u32, Rect> =
@@ -262,5 +269,24 @@ fn the_test_travels_to_the_preheader() {
     assert_eq!(
         (flight.text.as_str(), ends),
         ("br i1 %tobool", ["for.body", "entry"].map(|name| rect_of(&scene.graph, name)))
+    );
+}
+
+#[test]
+fn twenty_regions_are_shown_three_at_a_time_and_all_listed() {
+    let scenes = scenes(&many_regions(20), &Shot::default());
+    assert_eq!(scenes.iter().map(|scene| scene.graph.plates.len()).max(), Some(3));
+    let matching =
+        scenes.iter().find(|scene| scene.table.as_ref().is_some_and(|table| table.title == "Regions")).unwrap();
+    assert_eq!(matching.table.as_ref().unwrap().rows.len(), 20);
+    let first_lines = Vec::from_iter(matching.graph.blocks.iter().map(|block| &block.lines[0]));
+    assert_eq!(
+        Vec::from_iter(first_lines.iter().map(|line| line.text.as_str())),
+        [0, 1, 2].map(|constant| format!("%v0 = xor i32 %a, {constant}"))
+    );
+    assert!(
+        first_lines
+            .iter()
+            .all(|line| line.hue == Some(0) && line.pairs.len() == 3 && line.pairs == first_lines[0].pairs)
     );
 }

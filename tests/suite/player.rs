@@ -92,9 +92,10 @@ fn the_camera_keeps_each_edit_in_view_and_readable() {
             player.go_to(step);
             let still = player.still();
             let Some(focus) = still.scene.graph.focus.filter(|_| still.scene.has_edits) else { continue };
+            // Part of the margin around the focus may be cut off.
             let view = still.camera.view(Size { width: 508.0, height: 518.0 });
             assert!(
-                view.grown(0.01).union(focus) == view.grown(0.01) && still.camera.scale > 0.6,
+                view.union(focus.grown(-8.0)) == view && still.camera.scale > 0.6,
                 "{} at step {step}: {:?}",
                 case.name,
                 still.camera

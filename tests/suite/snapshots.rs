@@ -31,7 +31,7 @@ fn passes() {
             insta::assert_snapshot!(format!("{folder}-{}", case.name), story(&case));
         }
     }
-    for name in ["traffic-light", "flag", "and-condition"] {
+    for name in ["traffic-light", "flag", "and-condition", "output-schemes"] {
         insta::assert_snapshot!(name, story(&example(name)));
     }
 }

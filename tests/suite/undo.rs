@@ -1,11 +1,15 @@
 //! The record is reversible, and seeking does not depend on the way taken.
 
-use crate::support::{pass_cases, random_cases, random_loop_cases};
+use crate::support::{pass_cases, random_cases, random_loop_cases, random_twin_cases};
 
 #[test]
 fn undoing_all_edits_restores_the_input() {
     let mut edited = 0;
-    for case in random_cases(1000..1300).chain(random_loop_cases(1000..1300)).chain(pass_cases()) {
+    for case in random_cases(1000..1300)
+        .chain(random_loop_cases(1000..1300))
+        .chain(random_twin_cases(1000..1100))
+        .chain(pass_cases())
+    {
         let mut trace = case.run_with_epilogue().trace;
         let (input, result) = (case.reprinted(), trace.module().to_string());
         edited += usize::from(input != result);

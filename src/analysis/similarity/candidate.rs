@@ -1,6 +1,6 @@
 //! One occurrence of a repeat, with its values numbered.
 
-use super::Text;
+use super::{Text, pairing};
 use crate::ir::{Block, IndexSet, Inst, InstData, Module, Opcode, Predicate, Value};
 
 #[derive(Clone, Debug)]
@@ -65,6 +65,20 @@ impl Candidate {
 
     pub fn canonical_of(&self, value: Value) -> Option<u32> {
         self.values.get_index_of(&value).map(|index| self.canonical[index])
+    }
+
+    /// Pairs a constant with itself in `other`, if it is crossed with something else and the operands also fit uncrossed.
+    pub fn uncross(&mut self, module: &Module, other: &Self, constant: Value) {
+        let Some((own, wanted)) = self.values.get_index_of(&constant).zip(other.canonical_of(constant)) else { return };
+        if let Some(rival) =
+            self.canonical.iter().position(|&canonical| canonical == wanted).filter(|&rival| rival != own)
+        {
+            let mut pairing = self.canonical.clone();
+            pairing.swap(own, rival);
+            if pairing::fits(module, other, self, &pairing) {
+                self.canonical = pairing;
+            }
+        }
     }
 
     /// The value that has this canonical number here.

@@ -80,7 +80,9 @@ pub(super) fn fits(module: &Module, founder: &Candidate, other: &Candidate, pair
     let is_one_to_one = HashSet::from_iter(pairing).len() == pairing.len();
     is_one_to_one
         && founder.insts.iter().zip(&other.insts).all(|(&a, &b)| {
-            let own = numbers(module, founder, a);
+            let own = Vec::from_iter(
+                numbers(module, founder, a).into_iter().map(|number| founder.canonical[number as usize - 1]),
+            );
             let paired =
                 Vec::from_iter(numbers(module, other, b).into_iter().map(|number| pairing[number as usize - 1]));
             blocks_correspond(module, [(founder, a), (other, b)])

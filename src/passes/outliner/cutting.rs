@@ -38,7 +38,7 @@ pub(super) fn cut(rec: &mut Recorder, insts: &[Inst]) -> Cut {
         branches.into_iter().for_each(|branch| _ = rec.replace_operands(branch, block.into(), entry.into()));
     }
     rec.begin_stage();
-    rec.step(wording::cut(block, entry, rest));
+    rec.step(wording::cut(rec.function(), block, entry, rest));
     Cut { insts, falls_through }
 }
 
@@ -72,6 +72,7 @@ pub(super) fn merge_exit_phis(rec: &mut Recorder, boundary: &Boundary) -> Vec<In
 
 /// `rest` was cut off behind the region, and only the call in `block` leads to it now.
 pub(super) fn rejoin(rec: &mut Recorder, block: Block, rest: Block) {
+    show(rec, [rec.function()]);
     rec.erase(rec.terminator_of(block));
     rec[rest].lines.clone().into_iter().for_each(|inst| rec.move_to_end(inst, block));
     rec.replace_all_uses(rest.into(), block.into());

@@ -1,7 +1,7 @@
 //! A later region's merged exit PHI needs a counterpart in the shared function.
 
 use super::merging::{Member, Shared};
-use super::wording;
+use super::{show, wording};
 use crate::ir::{Block, HashSet, Inst, InstData, Value};
 use crate::trace::Recorder;
 
@@ -31,6 +31,7 @@ pub(super) fn find_or_add(
     };
     let lookups: Vec<Lookup> = rec[phi].entries().map(look_up).collect();
     let entries = || lookups.iter().map(|lookup| lookup.entry);
+    show(rec, [member.extracted.function, shared.function]);
     let block = phi_block(rec, shared, exit);
     let found = rec.phis(block).find(|other| !claimed.contains(other) && rec[*other].entries().eq(entries()));
     rec.turn_to(Some(shared.function));

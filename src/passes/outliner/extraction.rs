@@ -40,10 +40,7 @@ pub(super) fn extract(
     let function = build_function(rec, &boundary, home, &exits, tag);
     rec.turn_to(Some(caller));
     let slots = Vec::from_iter(boundary.outputs.iter().map(|&output| add_slot(rec, output)));
-    for &slot in &slots {
-        let start = calls::lifetime_marker(rec, "start", slot);
-        rec.append(start, home);
-    }
+
     let arguments = Vec::from_iter(boundary.inputs.iter().copied().chain(slots.iter().map(|&slot| slot.into())));
     let mut call = calls::call_of(rec, function, &arguments);
     if exits.len() > 1 {
@@ -58,7 +55,7 @@ pub(super) fn extract(
     rec.begin_stage();
     rec.step(wording::extracted(caller, function, call, exits.len()));
 
-    let stores = hand_back(rec, function, home, &boundary.outputs, &slots, mappings);
+    let stores = hand_back(rec, function, call, &boundary.outputs, &slots, mappings);
     if let (true, &[rest]) = (falls_through, &exits[..]) {
         cutting::rejoin(rec, home, rest);
     }
@@ -133,16 +130,16 @@ fn add_slot(rec: &mut Recorder, output: Inst) -> Inst {
     rec.insert(slot.named(name), rec.blocks_of(rec.function())[0], 0)
 }
 
-/// Each output is stored inside and reloaded after the call in `home`. Returns the stores.
+/// Each output is stored inside and reloaded after the call. Returns the stores.
 fn hand_back(
     rec: &mut Recorder,
     function: Global,
-    home: Block,
+    call: Inst,
     outputs: &[Inst],
     slots: &[Inst],
     mappings: &mut OutputMappings,
 ) -> Vec<Inst> {
-    let (end, first_slot) = (rec.terminator_of(home), rec.args_of(function).len() - slots.len());
+    let (end, first_slot) = (rec.terminator_of(rec.block_of(call)), rec.args_of(function).len() - slots.len());
     let (mut stores, mut reloads) = (Vec::new(), Vec::new());
     for (index, (&output, &slot)) in outputs.iter().zip(slots).enumerate() {
         let name = rec.suffixed_name(output.into(), ".reload");
@@ -159,9 +156,11 @@ fn hand_back(
         mappings.add(rec, reload, output);
         reloads.push(reload);
     }
-    for &slot in slots {
-        let marker = calls::lifetime_marker(rec, "end", slot);
-        rec.insert_before(marker, end);
+    for (which, next) in [("start", call), ("end", end)] {
+        for &slot in slots {
+            let marker = calls::lifetime_marker(rec, which, slot);
+            rec.insert_before(marker, next);
+        }
     }
     rec.step_if_edited(|_| wording::handed_back(outputs, &reloads));
     stores

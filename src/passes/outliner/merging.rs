@@ -101,10 +101,10 @@ pub(super) fn merge(
     let mut shared = rec.section(title(&members[0]), |rec| found(rec, plan, &members, (number, tag)));
     for &member in &members[1..] {
         rec.section(title(&member), |rec| {
-            show(rec, [member.extracted.function, shared.function]);
             let selector = output_blocks::add_for(rec, &mut shared, member);
             let call = redirect(rec, &shared, member, selector);
-            show(rec, [member.extracted.caller, member.extracted.function, shared.function]);
+            show(rec, [member.extracted.caller, member.extracted.function]);
+            rec.show_table(wording::parameter_table(rec, plan, member.rank, Some(shared.function)));
             rec.step(wording::call_redirected(member.extracted.caller, shared.function, call));
         });
     }
@@ -146,11 +146,13 @@ fn found<'a>(rec: &mut Recorder, plan: &'a Plan, members: &[Member], (number, ta
         );
     }
     let stores = output_blocks::stores_by_exit(rec, function, &shared.stubs, &first.extracted.stores);
-    let call = redirect(rec, &shared, first, stores.iter().any(|stores| !stores.is_empty()).then_some(0));
-    show(rec, [first.extracted.caller, temporary, function]);
-    rec.show_table(wording::parameter_table(rec, plan, Some(function)));
-    rec.step(wording::shared_function_added(temporary, function, call));
+    show(rec, [temporary, function]);
+    rec.show_table(wording::parameter_table(rec, plan, 1, Some(function)));
+    rec.step(wording::shared_function_added(temporary, function));
 
+    let call = redirect(rec, &shared, first, stores.iter().any(|stores| !stores.is_empty()).then_some(0));
+    show(rec, [first.extracted.caller, function]);
+    rec.step(wording::first_call_redirected(first.extracted.caller, function, call));
     show(rec, [function]);
     lift_constants(rec, &shared);
     output_blocks::add_first(rec, &mut shared, first, stores);

@@ -87,7 +87,7 @@ pub(super) fn run(rec: &mut Recorder, options: &Options) {
             if plan.still_holds(rec, &outlined, &mappings, options) {
                 outlined.extend(plan.regions.iter().flat_map(|region| region.candidate.start..region.candidate.end()));
                 let tag = rec.new_tag(wording::tag(shared_count));
-                rec.tagged_section(phrase!("Outline {tag}", tag), Some(tag), |rec| {
+                rec.tagged_section(phrase!("Outline {count} regions", count = plan.regions.len()), Some(tag), |rec| {
                     outline(rec, &plan, (shared_count, tag), &mut mappings, options)
                 });
                 shared_count += 1;
@@ -118,10 +118,10 @@ fn search(rec: &mut Recorder, options: &Options) -> Option<Vec<Group>> {
         rec.step(wording::no_repeats());
         return None;
     };
+    let starts = std::collections::BTreeSet::from_iter(&longest.starts);
     let occurrences = Vec::from_iter(
-        longest
-            .starts
-            .iter()
+        starts
+            .into_iter()
             .map(|&start| Vec::from_iter(text.insts[start..start + longest.length].iter().flatten().copied())),
     );
     show(rec, Vec::from_iter(occurrences.iter().map(|insts| function_of(rec, insts[0]))));

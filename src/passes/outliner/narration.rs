@@ -1,5 +1,6 @@
 //! The steps that present a plan or a refusal. They edit nothing.
 
+use super::boundary::Boundary;
 use super::eligibility::Objection;
 use super::plan::{Plan, Refusal};
 use super::{MAX_SIDE_BY_SIDE, function_of, show, wording};
@@ -25,10 +26,14 @@ pub(super) fn plan(rec: &mut Recorder, plan: &Plan, options: &Options) {
     if let Some(&(_, objection)) = left_out {
         rec.step(wording::left_out(plan.left_out.len(), objection));
     }
-    rec.show_table(wording::parameter_table(rec, plan, None));
+    rec.show_table(wording::parameter_table(rec, plan, 1, None));
     rec.step(wording::inputs_planned(rec, plan, &shown));
     if plan.slots > 0 {
-        rec.step(wording::outputs_planned(plan, shown.len()));
+        let boundaries = shown.iter().map(|candidate| Boundary::of(rec, &candidate.insts));
+        rec.step(wording::outputs_planned(
+            plan,
+            boundaries.flat_map(|boundary| [boundary.outputs, boundary.merged_phis].concat()),
+        ));
     }
     rec.show_table(wording::account_table(plan.account));
     rec.step(wording::verdict(rec, plan, options.outliner_no_cost, &shown));
@@ -49,7 +54,7 @@ pub(super) fn refusals(rec: &mut Recorder, mut refusals: Vec<Refusal>, is_all: b
                     rec.show_table(wording::account_table(plan.account));
                     rec.step(wording::verdict(rec, plan, false, &shown));
                 }
-                Refusal::Region(candidate, objection) => {
+                Refusal::Region { candidate, objection, .. } => {
                     show(rec, [function_of(rec, candidate.insts[0])]);
                     rec.return_to_table(None);
                     rec.step(wording::region_refused(candidate, *objection));

@@ -1,7 +1,7 @@
 //! Callers may need different values back. The stores of each go to blocks of their own, one per exit.
 
 use super::merging::{Member, Shared};
-use super::{calls, exit_phis, wording};
+use super::{calls, exit_phis, show, wording};
 use crate::analysis::Dominators;
 use crate::ir::{Block, Global, HashSet, Inst, InstData, Module, Opcode, Value};
 use crate::trace::Recorder;
@@ -90,6 +90,7 @@ pub(super) fn add_for(rec: &mut Recorder, shared: &mut Shared, member: Member) -
         };
         values[exit].push((slot, counterpart));
     }
+    show(rec, [shared.function]);
     let set = build(rec, shared, member.rank, &values, end);
     set.iter().flatten().next()?;
     rec.step(wording::output_blocks_added(member.extracted.caller, &set, false));

@@ -39,13 +39,17 @@ pub(super) struct Plan {
 
 pub(super) enum Refusal {
     Cost(Plan),
-    /// Too few regions are left, the last to go for this reason.
-    Region(Candidate, Objection),
+    /// Too few of the `members` are left, this one having gone last.
+    Region {
+        members: usize,
+        candidate: Candidate,
+        objection: Objection,
+    },
 }
 
 impl Refusal {
     pub(super) fn is_deliberate(&self) -> bool {
-        matches!(self, Self::Region(_, Objection::Unsound(_)))
+        matches!(self, Self::Region { objection: Objection::Unsound(_), .. })
     }
 }
 
@@ -59,8 +63,9 @@ impl Plan {
             schemes: IndexSet::default(),
             account: Account::default(),
         };
-        let candidates = plan.prune(module, group, options);
-        let varying = (candidates.len() > 1).then(|| Varying::among(&candidates));
+        let members = group.len();
+        let mut candidates = plan.prune(module, group, options);
+        let varying = (candidates.len() > 1).then(|| Varying::among(module, &mut candidates));
         for (candidate, varying) in candidates.into_iter().zip(varying.iter().cycle()) {
             let boundary = Boundary::of(module, &candidate.insts);
             let scheme =
@@ -80,7 +85,7 @@ impl Plan {
         }
         if plan.regions.is_empty() {
             let (candidate, objection) = plan.left_out.pop().expect("a group has two members");
-            return Err(Refusal::Region(candidate, objection));
+            return Err(Refusal::Region { members, candidate, objection });
         }
         plan.schemes = plan.regions.iter().map(|region| region.scheme.clone()).collect();
         plan.account = Account::of(module, &plan);
@@ -171,8 +176,8 @@ struct Varying {
 }
 
 impl Varying {
-    fn among(candidates: &[Candidate]) -> Self {
-        let varying = |key: &dyn Fn(&Candidate, Value) -> Option<u32>| {
+    fn among(module: &Module, candidates: &mut [Candidate]) -> Self {
+        let varying = |candidates: &[Candidate], key: fn(&Candidate, Value) -> Option<u32>| {
             let (mut first, mut varying) = (HashMap::default(), HashSet::default());
             for (candidate, value) in
                 candidates.iter().flat_map(|candidate| candidate.numbered().map(move |(value, _)| (candidate, value)))
@@ -184,7 +189,13 @@ impl Varying {
             }
             varying
         };
-        Self { numbers: varying(&Candidate::number_of), canonical: varying(&Candidate::canonical_of) }
+        let numbers = varying(candidates, Candidate::number_of);
+        if let [first, others @ ..] = candidates {
+            for (constant, _) in first.numbered().filter(|(_, number)| !numbers.contains(number)) {
+                others.iter_mut().for_each(|other| other.uncross(module, first, constant));
+            }
+        }
+        Self { numbers, canonical: varying(candidates, Candidate::canonical_of) }
     }
 
     /// Constants stand where their numbers put them, and the inputs fill the other places in the order of their first use.

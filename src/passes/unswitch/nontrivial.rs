@@ -85,7 +85,7 @@ fn unswitch(rec: &mut Recorder, visit: &mut Visit, candidate: &Candidate, was_se
     let mut copies: IndexMap<Block, LoopCopy> = IndexMap::default();
     for (side, tag) in copied.into_iter().zip(tags) {
         let copy = |rec: &mut Recorder| copying::copy_loop(rec, visit, &mut original, side, tag);
-        copies.insert(side, rec.tagged_section(phrase!("Copy the loop for {tag}", tag), Some(tag), copy));
+        copies.insert(side, rec.tagged_section(phrase!("Copy the loop"), Some(tag), copy));
     }
     wording::show_loop_tree(rec, visit.loops, &[visit.which]);
 

@@ -62,6 +62,7 @@ fn move_cases(
     let leaves = |(index, (value, to))| Some((index, value, bypasses.get(&to)?.target));
     let leaving: Vec<(usize, Value, Block)> = rec[switch].cases().enumerate().filter_map(leaves).collect();
     leaving.iter().rev().for_each(|&(index, ..)| rec.remove_case(switch, index));
+    set_weights(rec, switch, &weights);
     let default = bypasses.get(&rec[switch].successor(0)).map(|bypass| bypass.target);
     let new = InstData::new(Opcode::Switch, Type::VOID, [rec[switch].operand(0), default.unwrap_or(preheader).into()]);
     let new = rec.replace_terminator(above, located(rec, new, switch));

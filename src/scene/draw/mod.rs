@@ -75,7 +75,8 @@ pub fn draw(graph: &Graph, moment: Moment, view: Rect) -> Vec<Shape> {
     let is_visible = |region: &&Region| region.members.iter().flatten().any(|id| in_view(blocks[id].rect));
     let regions =
         graph.regions.iter().filter(is_visible).filter_map(|region| region::draw(region, graph, &blocks, moment));
-    let backdrop = Shape::group("", regions.chain(graph.plates.iter().map(|plate| region::draw_plate(plate, moment))));
+    let backdrop = Shape::group("", regions);
+    let plates = Shape::group("", graph.plates.iter().map(|plate| region::draw_plate(plate, moment, view)));
     let flights = Shape::group(
         "",
         graph
@@ -84,7 +85,14 @@ pub fn draw(graph: &Graph, moment: Moment, view: Rect) -> Vec<Shape> {
             .enumerate()
             .filter_map(|(index, flight)| block::draw_flight(flight, index, &blocks, moment)),
     );
-    vec![backdrop, edge::draw_all(&edges, &blocks, moment), boxes, edge::draw_labels(&edges, &blocks, moment), flights]
+    vec![
+        backdrop,
+        edge::draw_all(&edges, &blocks, moment),
+        boxes,
+        edge::draw_labels(&edges, &blocks, moment),
+        plates,
+        flights,
+    ]
 }
 
 impl Graph {

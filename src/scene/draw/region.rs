@@ -1,9 +1,10 @@
-//! What lies behind the graph: loops, bands of copies, and the names of functions.
+//! What surrounds blocks: loops, bands of copies, and the names of functions.
 
 use super::shape::{Px, classes};
 use super::{Blocks, Moment, Shape, hue_class};
 use crate::ir::HashSet;
 use crate::layout::{Point, Rect};
+use crate::scene::metrics::text_width;
 use crate::scene::{Graph, Plate, Presence, Region};
 
 const RADIUS: f32 = 10.0;
@@ -41,10 +42,18 @@ pub(super) fn draw(region: &Region, graph: &Graph, blocks: &Blocks, moment: Mome
     (opacity > 0.0).then(|| Shape::group(&class, parts).faded_to(opacity))
 }
 
-pub(super) fn draw_plate(Plate { name, rect, presence }: &Plate, moment: Moment) -> Shape {
+/// A plate stays in `view` as long as any of its function's width does.
+pub(super) fn draw_plate(Plate { name, rect, presence }: &Plate, moment: Moment, view: Rect) -> Shape {
+    let (top, half) = (rect.top.max(view.top), text_width(name) / 2.0 + MARGIN);
+    let middle =
+        rect.left.max(view.left).midpoint(rect.right.min(view.right)).min(rect.right - half).max(rect.left + half);
+    let rect = Rect { top, bottom: top + rect.height(), ..*rect };
     let rule = Shape::path("", format!("M{} {}H{}", Px(rect.left), Px(rect.bottom), Px(rect.right)));
-    let text = Shape::text("", Point::new(rect.center().x, rect.bottom - 8.0), name);
-    Shape::group("plate", [rule, text]).faded_to(match presence {
+    Shape::group(
+        "plate",
+        [Shape::rect("", rect, 0.0), rule, Shape::text("", Point::new(middle, rect.bottom - 8.0), name)],
+    )
+    .faded_to(match presence {
         Presence::Kept => 1.0,
         Presence::Added => moment.within(0.0, 0.6),
         Presence::Removed => 1.0 - 0.6 * moment.within(0.4, 1.0),

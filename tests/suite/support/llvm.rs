@@ -70,8 +70,13 @@ pub fn assert_same_text(ours: &str, theirs: &str, name: &str) {
 #[track_caller]
 pub fn assert_same_result(case: &Case) {
     let (trace, line) = (case.run().trace, RunLine::find(&case.source).unwrap());
-    let mut arguments =
-        vec!["-passes", &line.passes, "-pass-remarks=dfa", "-pass-remarks-missed=dfa", "-pass-remarks-analysis=dfa"];
+    let mut arguments = vec![
+        "-passes",
+        &line.passes,
+        "-pass-remarks=dfa|outliner",
+        "-pass-remarks-missed=dfa|outliner",
+        "-pass-remarks-analysis=dfa",
+    ];
     arguments.extend(line.options.split_whitespace());
     let theirs = opt(&arguments, &case.source);
     assert_same_text(

@@ -3,6 +3,7 @@
 pub mod llvm;
 pub mod random;
 pub mod random_loops;
+pub mod random_twins;
 
 use std::path::Path;
 
@@ -43,9 +44,35 @@ pub fn random_loop_cases(seeds: std::ops::Range<u64>) -> impl Iterator<Item = Ca
     seeds.map(|seed| Case { name: format!("loop seed {seed}"), source: random_loops::loops(seed) })
 }
 
+pub fn random_twin_cases(seeds: std::ops::Range<u64>) -> impl Iterator<Item = Case> {
+    seeds.map(|seed| Case { name: format!("twin seed {seed}"), source: random_twins::twins(seed) })
+}
+
+/// One group with this many regions, each in its own function.
+pub fn many_regions(count: usize) -> Case {
+    let body: String = (1..16)
+        .map(|line| format!("  %v{line} = {} i32 %v{}, %a\n", ["add", "mul", "sub"][line % 3], line - 1))
+        .collect();
+    let function =
+        |index| format!("define i32 @f{index}(i32 %a) {{\n  %v0 = xor i32 %a, {index}\n{body}  ret i32 %v15\n}}\n");
+    Case {
+        name: "many regions".into(),
+        source: format!("; RUN: opt -passes=iroutliner\n{}", String::from_iter((0..count).map(function))),
+    }
+}
+
 /// The folders of `tests/cases` whose files run a pass.
-pub const PASS_FOLDERS: [&str; 7] =
-    ["dfa", "dfa-unlike-opt", "unswitch", "unswitch-unlike-opt", "preparing", "clone-function", "cleanup"];
+pub const PASS_FOLDERS: [&str; 9] = [
+    "dfa",
+    "dfa-unlike-opt",
+    "unswitch",
+    "unswitch-unlike-opt",
+    "outliner",
+    "outliner-unlike-opt",
+    "preparing",
+    "clone-function",
+    "cleanup",
+];
 
 /// The examples, and all cases that run a pass.
 pub fn pass_cases() -> impl Iterator<Item = Case> {
@@ -64,6 +91,15 @@ impl Case {
 
     pub fn is_llvms_pass(&self) -> bool {
         !["passes=prepare", "clone-function"].iter().any(|own| self.source.contains(own))
+    }
+
+    /// The C that an example was compiled from.
+    pub fn c_source(&self) -> Option<String> {
+        std::fs::read_to_string(format!("{}/www/examples/{}.c", env!("CARGO_MANIFEST_DIR"), self.name)).ok()
+    }
+
+    pub fn is_outlining(&self) -> bool {
+        self.source.contains("iroutliner")
     }
 
     pub fn is_threading(&self) -> bool {

@@ -7,9 +7,9 @@ pub fn output_mappings() -> Table {
     Table::new("OutputMappings", "What each reload stands for").with_columns("reload", ["original"])
 }
 
-pub fn cut(block: Block, entry: Block, rest: Option<Block>) -> Note {
+pub fn cut(function: Global, block: Block, entry: Block, rest: Option<Block>) -> Note {
     Note {
-        title: phrase!("Cut {block}", block),
+        title: phrase!("In {function}", function),
         what: match rest {
             Some(rest) => {
                 phrase!("The region now starts the block {entry}, and what follows it moves to {rest}.", entry, rest)

@@ -23,20 +23,23 @@ pub fn label_parameters(rec: &mut Recorder, function: Global, plan: &Plan) {
     }
 }
 
-pub fn shared_function_added(temporary: Global, function: Global, call: Inst) -> Note {
+pub fn shared_function_added(temporary: Global, function: Global) -> Note {
     Note {
         title: phrase!("Add {function}", function),
-        what: phrase!(
-            "The blocks of {temporary} move on to {function}, which its caller now calls.",
-            temporary,
-            function
-        ),
+        what: phrase!("The blocks of {temporary} move on to the shared function, {function}.", temporary, function),
         why: phrase!(
             "The first region's code becomes the shared code. The new signature has room for what any caller passes or needs."
         ),
         llvm: "fillOverallFunction",
-        marks: vec![Mark::Inst(call, "")],
         ..Note::default()
+    }
+}
+
+pub fn first_call_redirected(caller: Global, function: Global, call: Inst) -> Note {
+    Note {
+        what: phrase!("{caller} now calls {function}, and the empty function is deleted.", caller, function),
+        why: phrase!("The call passes the region's own constants too, and `null` for a pointer that it does not need."),
+        ..call_redirected(caller, function, call)
     }
 }
 

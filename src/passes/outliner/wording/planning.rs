@@ -2,14 +2,11 @@
 
 use super::searching::{MAX_ROWS, instructions};
 use crate::analysis::similarity::{Candidate, compared_operands};
-use crate::ir::{Global, Module, Value};
+use crate::ir::{Global, Inst, Module, Value};
 use crate::passes::outliner::cost::Account;
 use crate::passes::outliner::function_of;
 use crate::passes::outliner::plan::{Output, Plan, Region};
 use crate::trace::{Mark, Note, Row, Table, TagData, Term, phrase};
-
-/// The parameter table has room for this many callers.
-const MAX_COLUMNS: usize = 2;
 
 pub(super) fn regions(count: usize) -> Term {
     Term::Count(count, "region", "regions")
@@ -114,13 +111,11 @@ fn output_in(region: &Region, slot: usize) -> Term {
     }
 }
 
-/// With `function`, the rows are headed by its parameters.
-pub fn parameter_table(module: &Module, plan: &Plan, function: Option<Global>) -> Table {
-    let shown = &plan.regions[..plan.regions.len().min(MAX_COLUMNS)];
-    let mut table = Table {
-        columns: (1..=shown.len()).map(|rank| format!("region {rank}").into()).collect(),
-        ..Table::new("Parameters", "What each caller passes")
-    };
+/// Sets the region of rank `other` beside the first. With `function`, the rows are headed by its parameters.
+pub fn parameter_table(module: &Module, plan: &Plan, other: usize, function: Option<Global>) -> Table {
+    let shown = [0, other].map(|rank| &plan.regions[rank]);
+    let columns = [0, other].map(|rank| format!("region {}", rank + 1).into()).into();
+    let mut table = Table { columns, ..Table::new("Parameters", "What each caller passes") };
     let heading =
         |index: usize, role: &str| function.map_or(role.into(), |function| Term::from(module.args_of(function)[index]));
     for (index, &canonical) in plan.inputs.iter().enumerate() {
@@ -156,18 +151,7 @@ pub fn inputs_planned(module: &Module, plan: &Plan, shown: &[&Candidate]) -> Not
     }
 }
 
-pub fn outputs_planned(plan: &Plan, shown: usize) -> Note {
-    let outputs = |region: &Region| {
-        let values = region.scheme.iter().filter_map(|output| {
-            if let Output::Value(canonical) = *output { region.candidate.value_of(canonical).as_inst() } else { None }
-        });
-        let marks = Vec::from_iter(values.map(|output| Mark::Inst(output, "output")));
-        if marks.is_empty() {
-            vec![Mark::Inst(region.candidate.insts[region.candidate.insts.len() - 1], "")]
-        } else {
-            marks
-        }
-    };
+pub fn outputs_planned(plan: &Plan, outputs: impl Iterator<Item = Inst>) -> Note {
     Note {
         title: phrase!("Outputs"),
         what: phrase!("It hands values back through {slots}.", slots = Term::Count(plan.slots, "pointer", "pointers")),
@@ -181,7 +165,7 @@ pub fn outputs_planned(plan: &Plan, shown: usize) -> Note {
             ),
         },
         llvm: "findExtractedOutputToOverallOutputMapping",
-        marks: plan.regions.iter().take(shown).flat_map(outputs).collect(),
+        marks: outputs.map(|output| Mark::Inst(output, "output")).collect(),
         ..Note::default()
     }
 }

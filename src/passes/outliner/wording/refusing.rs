@@ -22,8 +22,8 @@ pub fn refusal_table(refusals: &[Refusal]) -> Table {
     for refusal in refusals.iter().take(MAX_ROWS) {
         match refusal {
             Refusal::Cost(plan) => table.push(shape(plan), [format!("adds {}", -plan.account.gain()).into()]),
-            Refusal::Region(candidate, _) => {
-                table.push(format!("? × {}", candidate.insts.len()), ["cannot move".into()])
+            Refusal::Region { members, candidate, .. } => {
+                table.push(format!("{members} × {}", candidate.insts.len()), ["cannot move".into()])
             }
         }
     }
