@@ -1,27 +1,25 @@
 // <phi-scope>: finds its input, hands it to the engine, and keeps attributes, properties and events in step.
 
 import { engine, fetchText, viewerSheet } from "./engine.js";
+import { Frame } from "./frame.js";
+import { fragmentOf, pack } from "./link.js";
 
-const HOST_STYLE = `
-  :host { display: block; height: 600px; }
-  :host([hidden]) { display: none; }
-  :host > div {
-    all: initial; display: block; box-sizing: border-box; height: 100%; overflow: hidden; container-type: size;
-    border: 1px solid light-dark(#e3e5ea, #2a2f3a); border-radius: 10px; color-scheme: light dark;
-  }
-  :host([theme="light"]) > div { color-scheme: light; }
-  :host([theme="dark"]) > div { color-scheme: dark; }
-`;
+/** @typedef {import("./generated/phiscope.js").Scope} Scope */
 
 /** The engine counts steps in 32 bits. */
 const LAST_STEP = 2 ** 31;
+/** In a narrower element two panes would be too small to read. */
+const MIN_SPLIT_WIDTH = 760;
+/** How near the screen an element starts. */
+const START_MARGIN = "300px";
 
 /**
- * @param {unknown} value
- * @returns {number}
+ * @param {unknown} step A number, `last`, or a phase and a place in it.
+ * @returns {string}
  */
-function stepNumber(value) {
-  return value === "last" ? LAST_STEP : Math.min(Math.max(Math.trunc(Number(value)) || 0, 0), LAST_STEP);
+function addressOf(step) {
+  const number = Math.trunc(Number(step ?? 0));
+  return Number.isNaN(number) ? String(step) : String(Math.min(Math.max(number, 0), LAST_STEP));
 }
 
 /** A promise that is settled from outside, and may be left unobserved. */
@@ -44,15 +42,11 @@ class Deferred {
 
 /** @returns {void} */
 export function defineElement() {
-  const hostSheet = new CSSStyleSheet();
-  hostSheet.replaceSync(HOST_STYLE);
-
   class PhiScope extends HTMLElement {
     static observedAttributes = ["src", "passes", "options", "function", "range", "step", "view"];
 
-    #shadow = this.attachShadow({ mode: "open" });
-    #root = document.createElement("div");
-    /** @type {import("./generated/phiscope.js").Scope | undefined} */
+    #frame = new Frame(this);
+    /** @type {Scope | undefined} */
     #scope;
     /** @type {string | undefined} The `source` property, if it was set. */
     #source;
@@ -61,17 +55,18 @@ export function defineElement() {
     #ready = new Deferred();
     /** Counts changes of the input, so that a load can tell that it has been overtaken. */
     #generation = 0;
-    #step = 0;
+    /** Whether the element has come into view, or a script has asked for it. */
+    #isWanted = false;
+    /** The step that is shown, or that will be. */
+    #step = "0";
     #stepCount = 0;
-
-    constructor() {
-      super();
-      this.#shadow.adoptedStyleSheets = [hostSheet];
-      this.#shadow.append(this.#root);
-    }
+    #isWide = true;
+    #sight = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && this.#want(), { rootMargin: START_MARGIN });
+    #size = new ResizeObserver(() => this.#fit());
 
     /** @returns {Promise<void>} */
     get ready() {
+      this.#want();
       return this.#ready.promise;
     }
 
@@ -82,15 +77,15 @@ export function defineElement() {
 
     /** @returns {number} */
     get step() {
-      return this.#step;
+      return Number(this.#step) || 0;
     }
 
     /** @param {number | string | null} step */
     set step(step) {
-      if (this.#ready.isSettled) {
-        this.#scope?.goTo(stepNumber(step));
-      } else {
-        this.#step = stepNumber(step);
+      if (!this.#ready.isSettled || !this.#scope) {
+        this.#step = addressOf(step);
+      } else if (this.#stepCount > 0) {
+        this.#scope.goTo(addressOf(step));
       }
     }
 
@@ -105,6 +100,24 @@ export function defineElement() {
       this.#startOver();
     }
 
+    /** @returns {boolean} */
+    next() {
+      return this.#scope?.advance(true) ?? false;
+    }
+
+    /** @returns {boolean} */
+    previous() {
+      return this.#scope?.advance(false) ?? false;
+    }
+
+    /**
+     * @param {FocusOptions} [options]
+     * @returns {void}
+     */
+    focus(options) {
+      /** @type {HTMLElement | null} */ (this.#frame.root.firstElementChild)?.focus(options);
+    }
+
     /** @returns {void} */
     connectedCallback() {
       // A property that was set before the element was defined hides its accessor.
@@ -114,9 +127,25 @@ export function defineElement() {
           Reflect.set(this, name, early.value);
         }
       }
+      this.#sight.observe(this);
+      this.#size.observe(this);
       if (!this.#scope) {
         this.#reload();
       }
+    }
+
+    /** @returns {void} */
+    disconnectedCallback() {
+      this.#sight.disconnect();
+      this.#size.disconnect();
+      // An element that is only moved is back by then.
+      setTimeout(() => {
+        if (!this.isConnected) {
+          this.#generation++;
+          this.#scope?.destroy();
+          this.#scope = undefined;
+        }
+      });
     }
 
     /**
@@ -126,18 +155,47 @@ export function defineElement() {
      * @returns {void}
      */
     attributeChangedCallback(name, old, value) {
-      if (name === "step") {
+      if (name === "step" && this.#stepCount > 0) {
         this.step = value;
       } else if (name === "view") {
-        this.#scope?.setSplit(value !== "single");
+        this.#chooseView();
       } else if (old !== value && name === "src") {
         this.#source = this.#text = undefined;
         this.#startOver();
+      } else if (name === "step") {
+        this.#step = addressOf(value);
+        this.#reload();
       } else if (old !== value && (name === "passes" || name === "options")) {
         this.#startOver();
       } else if (old !== value) {
         this.#reload();
       }
+    }
+
+    /** @returns {void} */
+    #want() {
+      this.#frame.followTheme();
+      if (!this.#isWanted) {
+        this.#isWanted = true;
+        this.#reload();
+      }
+    }
+
+    /**
+     * An element without a width is in a tab that is hidden.
+     * @returns {void}
+     */
+    #fit() {
+      if (this.offsetWidth > 0 && this.#isWide !== this.offsetWidth >= MIN_SPLIT_WIDTH) {
+        this.#isWide = !this.#isWide;
+        this.#chooseView();
+      }
+    }
+
+    /** @returns {void} */
+    #chooseView() {
+      const view = this.getAttribute("view");
+      this.#scope?.setSplit(view ? view !== "single" : this.#isWide);
     }
 
     /**
@@ -146,7 +204,7 @@ export function defineElement() {
      */
     #startOver() {
       if (this.#ready.isSettled) {
-        this.#step = stepNumber(this.getAttribute("step"));
+        this.#step = addressOf(this.getAttribute("step"));
       }
       this.#reload();
     }
@@ -158,7 +216,7 @@ export function defineElement() {
       }
       const generation = ++this.#generation;
       // Changes made together cause one load.
-      queueMicrotask(() => this.isConnected && generation === this.#generation && this.#load(generation));
+      queueMicrotask(() => this.isConnected && this.#isWanted && generation === this.#generation && this.#load(generation));
     }
 
     /** @returns {Promise<string>} */
@@ -170,80 +228,117 @@ export function defineElement() {
       if (document.readyState === "loading") {
         await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));
       }
-      return this.querySelector('script[type="text/llvm"], pre')?.textContent ?? "";
+      // Sites put buttons of their own beside the code in a <pre>.
+      const holder = this.querySelector('script[type="text/llvm"], pre');
+      return (holder?.querySelector("code") ?? holder)?.textContent ?? "";
     }
 
-    /** @returns {Promise<import("./generated/phiscope.js").Scope>} */
-    async #mount() {
-      const { Scope, runLine } = await engine();
-      this.#shadow.adoptedStyleSheets = [hostSheet, viewerSheet()];
-      const onStep = (/** @type {number} */ step) => {
-        this.#step = step;
-        this.#emit("phiscope-step", { step, stepCount: this.#stepCount });
-      };
-      const prepend = (/** @type {string} */ pass) => {
-        const stated = this.getAttribute("passes");
-        const [passes, options] = stated ? [stated, ""] : runLine(this.source);
-        this.setAttribute("options", `${options} ${this.getAttribute("options") ?? ""}`.trim());
-        this.setAttribute("passes", `${pass},${passes}`);
-      };
-      this.#scope ??= new Scope(this.#root, onStep, prepend);
-      this.#scope.setSplit(this.getAttribute("view") !== "single");
-      return this.#scope;
+    /**
+     * The passes and options in force, whether attributes or the RUN line give them.
+     * @returns {Promise<{ passes: string, options: string }>}
+     */
+    async #pipeline() {
+      const stated = this.getAttribute("passes");
+      const [passes, options] = stated ? [stated, ""] : (await engine()).runLine(this.source);
+      return { passes, options: `${options} ${this.getAttribute("options") ?? ""}`.trim() };
     }
+
+    /** @returns {string | undefined} */
+    get #appAddress() {
+      // In an offline page the modules are data, and there is no app beside them.
+      return this.getAttribute("app") ?? (import.meta.url.startsWith("data:") ? undefined : new URL("app.html", import.meta.url).href);
+    }
+
+    /** What the viewer may ask of the element. */
+    #host = {
+      moved: (/** @type {number} */ step) => {
+        this.#step = String(step);
+        this.#emit("phiscope-step", { step, stepCount: this.#stepCount });
+      },
+      prepend: async (/** @type {string} */ pass) => {
+        const { passes, options } = await this.#pipeline();
+        this.setAttribute("options", options);
+        this.setAttribute("passes", `${pass},${passes}`);
+      },
+      toggleFullScreen: () => (this.matches(":fullscreen") ? document.exitFullscreen() : this.requestFullscreen()),
+      openInApp: async () => {
+        const visit = { ...(await this.#pipeline()), function: this.#scope?.function(), step: this.#scope?.address() };
+        const app = new URL(this.#appAddress ?? "", document.baseURI);
+        await pack(this.source).then(
+          (packed) => app.protocol.startsWith("http") && open(new URL(fragmentOf(visit, packed), app), "_blank", "noopener"),
+          (/** @type {Error} */ error) => alert(error.message),
+        );
+      },
+    };
 
     /**
      * @param {number} generation
      * @returns {Promise<void>}
      */
     async #load(generation) {
-      const [mounted, input] = await Promise.allSettled([this.#mount(), this.#input()]);
+      const [loaded, input] = await Promise.allSettled([engine(), this.#input()]);
       if (generation !== this.#generation) {
         return;
       }
       /** @type {import("./phiscope.js").InputError | undefined} */
       let failure;
       try {
-        this.#show(valueOf(mounted), valueOf(input));
+        this.#show(this.#mount(valueOf(loaded)), valueOf(input));
       } catch (error) {
         failure = error instanceof Error ? error : new Error(String(error));
         this.#showFailure(failure.message);
       }
+      const shown = this.#step;
       // Yew draws in a microtask, and `ready` promises that the picture is there.
       await new Promise((resolve) => setTimeout(resolve));
       if (generation === this.#generation) {
         this.#ready.settle(failure);
-        this.step = this.#step;
         if (failure) {
           this.#emit("phiscope-error", { message: failure.message, line: failure.line, column: failure.column });
+        } else if (this.#step !== shown) {
+          this.step = this.#step;
         }
       }
     }
 
     /**
-     * @param {import("./generated/phiscope.js").Scope} scope
+     * @param {Awaited<ReturnType<typeof engine>>} exports
+     * @returns {Scope}
+     */
+    #mount({ Scope }) {
+      if (!this.#scope) {
+        this.#frame.adopt(viewerSheet());
+        this.#scope = new Scope(this.#frame.root, this.#host, this.#appAddress !== undefined);
+        this.#fit();
+        this.#chooseView();
+      }
+      this.#frame.followTheme();
+      return this.#scope;
+    }
+
+    /**
+     * @param {Scope} scope
      * @param {string} text
      * @returns {void}
      */
     #show(scope, text) {
-      const [passes, options, shown, range] = ["passes", "options", "function", "range"].map(
-        (name) => this.getAttribute(name) || undefined,
-      );
+      const attributes = ["passes", "options", "function", "range"].map((name) => [name, this.getAttribute(name) || undefined]);
       this.#text = text;
-      this.#stepCount = scope.load(text, passes, options ?? "", shown, range, this.#step);
-      this.#step = scope.step();
+      this.#stepCount = scope.load(text, { ...Object.fromEntries(attributes), step: this.#step });
+      this.#step = String(scope.step());
     }
 
     /**
+     * If even the engine could not be loaded, the author's code block or picture stays.
      * @param {string} message
      * @returns {void}
      */
     #showFailure(message) {
-      this.#step = this.#stepCount = 0;
+      [this.#step, this.#stepCount] = ["0", 0];
       if (this.#scope) {
         this.#scope.fail(message);
-      } else {
-        this.#root.textContent = `phiscope could not start: ${message}`;
+      } else if (!this.querySelector(":not(script)")) {
+        this.#frame.root.textContent = `phiscope could not start: ${message}`;
       }
     }
 

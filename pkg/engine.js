@@ -7,21 +7,26 @@ let loading;
 /** @type {CSSStyleSheet | undefined} */
 let sheet;
 
-/** @returns {Promise<typeof exports>} */
-async function load() {
+/** @returns {URL | Uint8Array} */
+function besideThisModule() {
   const url = new URL("./generated/phiscope_bg.wasm", import.meta.url);
   // Node cannot fetch files. `getBuiltinModule` keeps bundlers from chasing an import of `fs`.
   const fs = url.protocol === "file:" ? globalThis.process?.getBuiltinModule("node:fs") : undefined;
-  await init({ module_or_path: fs ? fs.readFileSync(url) : url });
-  return exports;
+  return fs ? fs.readFileSync(url) : url;
 }
 
-/** @returns {Promise<typeof exports>} */
-export function engine() {
-  loading ??= load().catch((/** @type {unknown} */ error) => {
-    loading = undefined;
-    throw error;
-  });
+/**
+ * @param {ArrayBuffer} [module] The WebAssembly, for a page that carries it itself.
+ * @returns {Promise<typeof exports>}
+ */
+export function engine(module) {
+  loading ??= init({ module_or_path: module ?? besideThisModule() }).then(
+    () => exports,
+    (/** @type {unknown} */ error) => {
+      loading = undefined;
+      throw error;
+    },
+  );
   return loading;
 }
 

@@ -57,11 +57,15 @@ export function trace(text: string, passes?: string, options?: string): Promise<
 export interface PhiScopeElement extends HTMLElement {
   /** The IR. Setting it overrides `src` and the children. */
   source: string;
-  /** Settles once the present input is shown. It rejects on bad input. */
+  /** Settles once the present input is shown, and rejects on bad input. Reading it starts an element that is out of view. */
   readonly ready: Promise<void>;
   readonly stepCount: number;
-  /** From 0, the input, to `stepCount`. */
-  step: number;
+  /** From 0, the input, to `stepCount`. It can also be set to `last`, or to a phase and a place such as `Copy paths:3`. */
+  get step(): number;
+  set step(step: number | string);
+  /** Each takes one step, and says whether there was one to take. */
+  next(): boolean;
+  previous(): boolean;
 }
 
 declare global {

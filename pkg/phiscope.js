@@ -2,9 +2,11 @@
 
 import { defineElement } from "./element.js";
 import { engine } from "./engine.js";
+import { watchFences } from "./fences.js";
 
 if (globalThis.customElements && !customElements.get("phi-scope")) {
   defineElement();
+  watchFences();
 }
 
 /**

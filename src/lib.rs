@@ -15,6 +15,7 @@ pub mod analysis;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
 pub mod engine;
+pub mod export;
 pub mod ir;
 pub mod layout;
 pub mod passes;

@@ -1,4 +1,4 @@
-import { engine, fetchText, viewerSheet } from "./pkg/engine.js";
+import { startApp } from "./pkg/app.js";
 
 /** The app opens on the first. */
 const EXAMPLES = [
@@ -36,11 +36,4 @@ const EXAMPLES = [
   { title: "Clone a function", file: "clone.ll" },
 ];
 
-const root = /** @type {HTMLElement} */ (document.querySelector("main"));
-try {
-  const { startApp } = await engine();
-  document.adoptedStyleSheets = [viewerSheet()];
-  startApp(root, EXAMPLES, (/** @type {string} */ file) => fetchText(new URL(`examples/${file}`, import.meta.url)));
-} catch (error) {
-  root.textContent = `phiscope could not start: ${error}`;
-}
+await startApp(EXAMPLES, "manual/");

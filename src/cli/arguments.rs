@@ -75,12 +75,25 @@ fn command() -> Command {
                 .conflicts_with("json")
                 .help("Print the module after step N, valid or not; 0 is the input, and 'last' the result"),
         );
+    let render = subcommand("render", "Draw a step; the default passes are the RUN line's")
+        .arg(long("step").value_name("STEP").help("A number, PHASE:PLACE, or 'last', which is the default"))
+        .arg(
+            long("format").value_name("FORMAT").value_parser(["svg", "dot"]).default_value("svg").help("What to write"),
+        )
+        .arg(long("function").value_name("NAME").help("Keep to this function"))
+        .arg(
+            long("all")
+                .value_name("DIR")
+                .value_parser(value_parser!(PathBuf))
+                .conflicts_with_all(["step", "output"])
+                .help("Write every step to DIR, in one fixed frame"),
+        );
     Command::new("phiscope")
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .version(env!("CARGO_PKG_VERSION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([opt, steps])
+        .subcommands([opt, steps, render])
 }
 
 /// Exits with status 2 on bad usage.

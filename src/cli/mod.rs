@@ -1,6 +1,7 @@
 //! The `phiscope` command.
 
 mod arguments;
+mod render;
 
 use std::fmt::Write as _;
 use std::io::{self, Read, Write};
@@ -11,7 +12,9 @@ use clap::ArgMatches;
 use regex_lite::Regex;
 
 use crate::engine::{Error, Report, Request};
+use crate::ir::IndexSet;
 use crate::passes::RunLine;
+use crate::scene::Outline;
 use crate::trace::{Trace, plain};
 
 const BAD_INPUT: u8 = 1;
@@ -54,14 +57,18 @@ fn run(command: &str, matches: &ArgMatches) -> Result<(), Failure> {
     }
     let name = if is_stream(input) { Path::new("<stdin>") } else { input };
     let request = Request { source, passes, options: arguments::llvm_options(matches), epilogue: false };
-    let mut trace = match request.run() {
+    let trace = match request.run() {
         Ok(run) => run.trace,
         Err(Error::Input(diagnostic)) => {
             return Err(Failure { status: BAD_INPUT, message: format!("{}:{diagnostic}", name.display()) });
         }
         Err(Error::Usage(message)) => return Err(Failure::usage(message)),
     };
-    let text = if command == "opt" { opt(&trace, matches, name) } else { steps(&mut trace, matches)? };
+    let text = match command {
+        "opt" => opt(&trace, matches, name),
+        "render" => render::run(trace, matches)?,
+        _ => steps(trace, matches)?,
+    };
     match write(output, &text) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::io(output, &error)),
         _ => Ok(()),
@@ -100,18 +107,24 @@ fn opt(trace: &Trace, matches: &ArgMatches, name: &Path) -> String {
     format!("; ModuleID = '{}'\n{}", name.display().to_string().replace(['\n', '\r'], " "), trace.module())
 }
 
-fn steps(trace: &mut Trace, matches: &ArgMatches) -> Result<String, Failure> {
-    let count = trace.steps.len();
-    if let Some(at) = matches.get_one::<String>("at") {
-        let number = if at == "last" { Some(count) } else { at.parse().ok().filter(|&number| number <= count) };
-        let number =
-            number.ok_or_else(|| Failure::usage(format!("there is no step '{at}'; the steps are 0 to {count}")))?;
-        return Ok(trace.seek(number).to_string());
+fn step_at(outline: &Outline, address: &str) -> Result<usize, Failure> {
+    let (step, count) = (outline.step_at(address).map_err(Failure::usage)?, outline.steps.len());
+    if step <= count {
+        Ok(step)
+    } else {
+        Err(Failure::usage(format!("there is no step '{address}'; the steps are 0 to {count}")))
+    }
+}
+
+fn steps(mut trace: Trace, matches: &ArgMatches) -> Result<String, Failure> {
+    if let Some(address) = matches.get_one::<String>("at") {
+        let step = step_at(&Outline::of(&trace, &IndexSet::default()), address)?;
+        return Ok(trace.seek(step).to_string());
     }
     if let Some(advice) = &trace.advice {
         eprintln!("note: {} Put '{}' first in -passes.", plain(&trace.spans(&advice.why)), advice.pass);
     }
-    let report = Report::of(trace);
+    let report = Report::of(&mut trace);
     Ok(if matches.get_flag("json") {
         serde_json::to_string_pretty(&report).expect("a report is plain data") + "\n"
     } else {

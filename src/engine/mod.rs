@@ -1,5 +1,6 @@
 //! The way into the core for the command line and the page: text in, plain data out.
 
+mod command;
 mod report;
 mod request;
 

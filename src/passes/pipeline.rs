@@ -122,6 +122,24 @@ impl Pipeline {
         self.0.iter().any(Pass::specializes) && !matches!(self.0.last(), Some(Pass::Cleanup))
     }
 
+    /// The same passes as LLVM's `opt` takes them, if it has them all.
+    pub fn for_opt(&self) -> Option<String> {
+        let spelled = |pass: &Pass| {
+            let name = match pass {
+                Pass::Outliner => return Some(outliner::NAME.into()),
+                Pass::CloneFunction(_) | Pass::Prepare | Pass::Cleanup => return None,
+                Pass::Unswitch(mode) => &mode.to_string(),
+                Pass::Dfa => dfa::NAME,
+                Pass::Mem2Reg => "mem2reg",
+                Pass::LoopSimplify => "loop-simplify",
+                Pass::Lcssa => "lcssa",
+            };
+            Some(if self.0.len() == 1 { name.into() } else { format!("function({name})") })
+        };
+        let passes: Vec<String> = self.0.iter().map(spelled).collect::<Option<_>>()?;
+        Some(if passes.is_empty() { "verify".into() } else { passes.join(",") })
+    }
+
     /// Fails if a pass names something that the module lacks.
     pub fn run(&self, rec: &mut Recorder, options: &Options) -> Result<(), String> {
         let mut loops = KnownLoops::default();

@@ -76,7 +76,10 @@ impl Director {
             graph,
             has_edits: step.is_some_and(|step| !trace.edits_of(step).is_empty()),
             faults: after.fault_summary(),
-            table: step.and_then(|step| step.table).map(|table| TableView::of(trace, &trace.tables[table], number)),
+            table: step
+                .or(trace.step(number).filter(|step| step.function.is_none()))
+                .and_then(|step| step.table)
+                .map(|table| TableView::of(trace, &trace.tables[table], number)),
             listing,
             legend: tag.map(|tag| (badge(trace, tag), trace.tags[tag].meaning.clone())),
         }

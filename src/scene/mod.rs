@@ -3,6 +3,7 @@
 //! One [`Scene`] serves both panes. Everything in it says whether the step keeps, adds or removes it,
 //! and [`draw`] shows it at any moment between before and after.
 
+mod address;
 mod boxes;
 mod camera;
 mod changes;

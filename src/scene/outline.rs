@@ -46,7 +46,8 @@ pub struct StepEntry {
 }
 
 impl Outline {
-    pub(super) fn of(trace: &Trace, functions: &IndexSet<Global>) -> Self {
+    /// Lists only these `functions`.
+    pub fn of(trace: &Trace, functions: &IndexSet<Global>) -> Self {
         let (module, mut lasting) = (trace.module(), functions.clone());
         for edit in trace.steps.iter().flat_map(|step| trace.edits_of(step)) {
             if let Change::DeleteFunction { function, .. } = edit.change {

@@ -71,7 +71,7 @@ impl Controller {
 
     pub fn act(&self, command: impl FnOnce(&mut Player)) {
         let state = |player: &Player| (player.step(), player.hold_ms());
-        let before = state(&self.player());
+        let (before, function) = (state(&self.player()), self.player().playlist().function);
         let reduced_motion = media_matches("(prefers-reduced-motion: reduce)");
         self.0.player.borrow_mut().configure(|settings| settings.reduced_motion = reduced_motion);
         command(&mut self.0.player.borrow_mut());
@@ -82,7 +82,7 @@ impl Controller {
         }
         self.redraw();
         // Last, because a listener may give the next command.
-        if step != before.0 {
+        if step != before.0 || function != self.player().playlist().function {
             self.0.on_step.emit(step);
         }
     }

@@ -34,6 +34,14 @@ pub fn handle(controller: &Controller, event: &KeyboardEvent) {
         "-" => |player| player.zoom(1.0 / ZOOM_STEP, Point::default()),
         _ => return,
     };
-    event.prevent_default();
+    let before = controller.player().step();
     controller.act(command);
+    // At either end, the keys that scroll a page go back to doing that.
+    if controller.player().step() != before
+        || !matches!(event.key().as_str(), "ArrowDown" | "ArrowUp" | "PageDown" | "PageUp" | "Home" | "End")
+    {
+        event.prevent_default();
+        // Documentation sites turn their pages on the arrows.
+        event.stop_propagation();
+    }
 }

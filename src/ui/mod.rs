@@ -10,12 +10,14 @@ mod listing;
 mod outline;
 mod panes;
 mod parts;
+mod pointer;
 mod table;
 mod toolbar;
 mod viewer;
 
-pub use app::{App, AppProps};
+pub use app::{App, AppProps, Host, Message};
 pub use controller::Controller;
+pub use toolbar::element_toolbar;
 pub use viewer::{Viewer, ViewerProps};
 
 /// For `adoptedStyleSheets`: a strict Content-Security-Policy blocks `<style>` and `style=`.
@@ -23,6 +25,7 @@ pub const STYLESHEET: &str = concat!(
     include_str!("style/tokens.css"),
     include_str!("style/sidebar.css"),
     include_str!("style/viewer.css"),
+    include_str!("style/compact.css"),
     include_str!("style/graph.css"),
     include_str!("style/editor.css"),
 );

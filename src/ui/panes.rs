@@ -1,7 +1,4 @@
-//! The Before and After panes, and the pointer on them.
-
-use std::cell::Cell;
-use std::rc::Rc;
+//! The Before and After panes.
 
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
@@ -11,17 +8,15 @@ use yew::virtual_dom::VTag;
 
 use super::Controller;
 use super::icons::{self, icon};
-use super::parts::{Same, badge, closest, number_under};
-use crate::layout::{Point, Size};
+use super::parts::{Same, badge, number_under};
+use super::pointer::{use_pointer, zoom_by_wheel};
+use crate::layout::Size;
 use crate::player::Picture;
 use crate::scene::Camera;
 use crate::scene::draw::{Moment, Shape, draw};
 
 /// The height of a pane's title, as in the style sheet.
 const TITLE_HEIGHT: f32 = 34.0;
-/// A press that moves less than this is a click.
-const CLICK_SLACK: f32 = 4.0;
-const ZOOM_PER_WHEEL_PIXEL: f32 = 0.002;
 
 #[derive(PartialEq, Properties)]
 pub struct PanesProps {
@@ -135,63 +130,4 @@ fn use_measured_area(controller: &Controller) -> NodeRef {
         }
     });
     frame
-}
-
-#[derive(Clone, Copy)]
-struct Press {
-    at: Point,
-    /// The block that a release would open or close. None once the press has become a drag.
-    block: Option<u32>,
-}
-
-fn position(event: &MouseEvent) -> Point {
-    Point::new(event.client_x() as f32, event.client_y() as f32)
-}
-
-/// Handlers for press, move and release: a drag pans, and a click opens a block.
-#[hook]
-fn use_pointer(controller: &Controller) -> [Callback<PointerEvent>; 3] {
-    let press: Rc<Cell<Option<Press>>> = use_ref(Cell::default);
-    let handler = |handle: fn(&Controller, &Cell<Option<Press>>, &PointerEvent)| {
-        let (controller, press) = (controller.clone(), press.clone());
-        Callback::from(move |event: PointerEvent| {
-            if event.is_primary() {
-                handle(&controller, &press, &event)
-            }
-        })
-    };
-    [
-        handler(|_, press, event| {
-            if let Some(canvas) = closest(event, "svg.graph").filter(|_| event.button() == 0) {
-                press.set(Some(Press { at: position(event), block: number_under(event, "data-id") }));
-                _ = canvas.set_pointer_capture(event.pointer_id());
-            }
-        }),
-        handler(|controller, press, event| {
-            let now = position(event);
-            if let Some(Press { at, .. }) =
-                press.get().filter(|press| press.block.is_none() || press.at.distance(now) > CLICK_SLACK)
-            {
-                press.set(Some(Press { at: now, block: None }));
-                controller.act(|player| player.drag(Point::new(now.x - at.x, now.y - at.y)));
-            }
-        }),
-        handler(|controller, press, event| {
-            if let Some(block) = press.take().and_then(|press| press.block).filter(|_| event.type_() == "pointerup") {
-                controller.act(|player| player.toggle_block(block));
-            }
-        }),
-    ]
-}
-
-fn zoom_by_wheel(controller: &Controller, event: &WheelEvent, always: bool) {
-    let Some(canvas) = closest(event, "svg.graph").filter(|_| always || event.ctrl_key()) else { return };
-    event.prevent_default();
-    let (frame, pointer) = (canvas.get_bounding_client_rect(), position(event));
-    let pivot = Point::new(
-        pointer.x - frame.left().midpoint(frame.right()) as f32,
-        pointer.y - frame.top().midpoint(frame.bottom()) as f32,
-    );
-    let pixels = event.delta_y() as f32 * if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 30.0 };
-    controller.act(|player| player.zoom((-pixels * ZOOM_PER_WHEEL_PIXEL).exp(), pivot));
 }

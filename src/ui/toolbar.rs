@@ -85,3 +85,16 @@ pub fn ViewTools(ViewToolsProps { controller, split, with_listing }: &ViewToolsP
         </>
     }
 }
+
+/// The element's parts of the toolbar. It has no way to the app if it does not know where one is.
+pub fn element_toolbar(full_screen: Callback<MouseEvent>, open_in_app: Option<Callback<MouseEvent>>) -> [Html; 4] {
+    let last = html! {
+        <>
+            <button aria-label="Full screen" title="Full screen" onclick={full_screen}>{ icon(icons::EXPAND) }</button>
+            if let Some(onclick) = open_in_app {
+                <button class="open" aria-label="Open in the app" title="Open this step in the app" {onclick}>{ "Open" }{ icon(icons::AWAY) }</button>
+            }
+        </>
+    };
+    [Html::default(), Html::default(), Html::default(), last]
+}

@@ -1,4 +1,4 @@
-//! The whole viewer, as the element shows it. The app adds its own controls to the toolbar.
+//! The whole viewer. The element and the app each add their own controls to the toolbar.
 
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -16,15 +16,16 @@ use super::{Controller, keys};
 #[derive(PartialEq, Properties)]
 pub struct ViewerProps {
     pub controller: Controller,
-    /// The app's parts of the toolbar: its name, what comes before the function picker, after it, and last.
-    #[prop_or_default]
-    pub toolbar: Option<[Html; 4]>,
+    /// The owner's parts of the toolbar: its name, what comes before the function picker, after it, and last.
+    pub toolbar: [Html; 4],
+    /// Whether the viewer is the whole page, which then has nothing to scroll.
+    pub is_app: bool,
     /// Asks for a run with this pass in front.
     pub on_advice: Callback<&'static str>,
 }
 
 #[component]
-pub fn Viewer(ViewerProps { controller, toolbar, on_advice }: &ViewerProps) -> Html {
+pub fn Viewer(ViewerProps { controller, toolbar, is_app, on_advice }: &ViewerProps) -> Html {
     let (root, redraw) = (use_node_ref(), use_force_update());
     controller.on_change(Callback::from(move |()| redraw.force_update()));
     let onkeydown = use_callback(controller.clone(), |event, controller| keys::handle(controller, &event));
@@ -37,8 +38,8 @@ pub fn Viewer(ViewerProps { controller, toolbar, on_advice }: &ViewerProps) -> H
 
     let player = controller.player();
     let (scene, playlist, step) = (Same(player.still().scene.clone()), Same(player.playlist().clone()), player.step());
-    let (settings, is_app) = (player.settings(), toolbar.is_some());
-    let [brand, first, second, last] = toolbar.clone().unwrap_or_default();
+    let (settings, is_app) = (player.settings(), *is_app);
+    let [brand, first, second, last] = toolbar.clone();
     let controller = || controller.clone();
     html! {
         <div ref={root} class={classes!("viewer", is_app.then_some("in-app"))} tabindex="0" role="group" aria-label="phiscope"

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { blocks, missing, pageTest, press, read, step } from "./support.js";
+import { blocks, missing, pageTest, paste, press, read, step } from "./support.js";
 
 const TURNSTILE = `
 int passengers(const char *events) {
@@ -19,12 +19,6 @@ int passengers(const char *events) {
 /** The blocks of the only function in a module that opt has printed. An unnamed entry has no label. */
 function labels(text) {
   return [...text.matchAll(/^([\w.]+):/gm)].map((match) => match[1]);
-}
-
-async function paste(page, text) {
-  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
-  await press(page, "ControlOrMeta+V");
 }
 
 function block(page, name, pane = "after") {

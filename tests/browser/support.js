@@ -1,18 +1,20 @@
-// Serves dist/ under a sub-path with a strict Content-Security-Policy, and opens it in Chromium.
+// Serves folders under a sub-path, dist/ with a strict Content-Security-Policy, and opens them in Chromium.
 
 import assert from "node:assert/strict";
-import { accessSync, constants, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { accessSync, constants, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
+export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 const BASE = "/any/path/";
 const POLICY =
-  "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; style-src 'self'; img-src 'self'";
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+  "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; style-src 'self'; img-src 'self' data:";
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
 
 export function read(file) {
   return readFileSync(path.join(CHECKOUT, file), "utf8");
@@ -41,54 +43,85 @@ export function missing(...programs) {
 const executablePath = process.env.CHROMIUM ?? ["chromium", "chromium-browser", "google-chrome"].map(isOnPath).find(Boolean);
 const noBrowser = executablePath ? false : missing("chromium");
 let browser;
-let embedding = "";
-
-const server = createServer((request, response) => {
-  const file = new URL(request.url, "http://localhost").pathname.slice(BASE.length) || "index.html";
-  try {
-    const body = file === "embedding.html" ? embedding : readFileSync(path.join(CHECKOUT, "dist", file));
-    response.writeHead(200, { "Content-Type": TYPES[path.extname(file)] ?? "text/plain", "Content-Security-Policy": POLICY });
-    response.end(body);
-  } catch {
-    response.writeHead(404).end();
-  }
-});
 
 before(async () => {
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
   browser = noBrowser ? undefined : await chromium.launch({ executablePath, args });
 });
 
-after(async () => {
-  await browser?.close();
-  server.close();
-});
+after(() => browser?.close());
 
-/**
- * A test on the app or, with `html`, on a page that embeds the element.
- * It also fails on a script error, a blocked resource, or a request that leaves the site.
- */
-export function pageTest(name, { html, skip, ...context }, body) {
-  test(name, { skip: noBrowser || skip }, async () => {
-    const site = `http://127.0.0.1:${server.address().port}${BASE}`;
-    const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, reducedMotion: "reduce", ...context });
-    const problems = [];
-    page.on("pageerror", (error) => problems.push(error.message));
-    page.on("console", (entry) => entry.type() === "error" && !/status of 404/.test(entry.text()) && problems.push(entry.text()));
-    page.on("request", (request) => !request.url().startsWith(site) && problems.push(request.url()));
+/** The `phiscope` command, built if it is not yet. */
+export function nativeProgram() {
+  const messages = execFileSync("cargo", ["build", "--message-format=json"], { cwd: CHECKOUT, encoding: "utf8", maxBuffer: 1 << 26, stdio: "pipe" });
+  const programs = messages.trim().split("\n").map((line) => JSON.parse(line).executable);
+  return programs.findLast((program) => program?.endsWith("phiscope"));
+}
+
+function startServer(folder, { pages = {}, headers = {} }) {
+  const server = createServer((request, response) => {
+    const file = new URL(request.url, "http://localhost").pathname.slice(BASE.length).replace(/(^|\/)$/, "$1index.html");
     try {
-      embedding = `<!DOCTYPE html><meta charset="utf-8"><link rel="icon" href="icon.svg">
-        <script type="module" src="pkg/phiscope.js"></script>${html}`;
-      await page.goto(html ? `${site}embedding.html` : site);
-      await page.locator(".viewer").first().waitFor();
-      await (html ? undefined : page.locator("[data-block]").first().waitFor());
-      await body(page);
-      assert.deepEqual(problems, []);
-    } finally {
-      await page.close();
+      const body = pages[file] ?? readFileSync(path.join(folder, file));
+      response.writeHead(200, { "Content-Type": TYPES[path.extname(file)] ?? "text/plain", ...headers });
+      response.end(body);
+    } catch {
+      response.writeHead(404).end();
     }
   });
+  return new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(server)));
+}
+
+/**
+ * A test with a blank page, a scratch folder, and `serve`, which gives the address of a folder and of extra pages.
+ * It also fails on a script error, a blocked resource, or a request to anything that it does not serve.
+ */
+export function siteTest(name, { skip, ...options }, body) {
+  test(name, { skip: noBrowser || skip }, async () => {
+    const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, reducedMotion: "reduce", ...options });
+    const [scratch, servers, problems] = [mkdtempSync(path.join(tmpdir(), "phiscope-")), [], []];
+    const addresses = ["data:", "blob:", `file://${scratch}`];
+    const serve = async (folder, extras = {}) => {
+      servers.push(await startServer(path.resolve(CHECKOUT, folder), extras));
+      addresses.push(`http://127.0.0.1:${servers.at(-1).address().port}/`);
+      return new URL(BASE, addresses.at(-1)).href;
+    };
+    context.setDefaultTimeout(20_000);
+    context.on("weberror", (event) => problems.push(event.error().message));
+    context.on("dialog", (dialog) => problems.push(dialog.message()) && dialog.dismiss());
+    context.on("console", (entry) => entry.type() === "error" && !/status of 404/.test(entry.text()) && problems.push(entry.text()));
+    await context.route(
+      (url) => !addresses.some((address) => url.href.startsWith(address)),
+      (route) => problems.push(route.request().url()) && route.abort(),
+    );
+    try {
+      await body({ page: await context.newPage(), serve, scratch });
+      assert.deepEqual(problems, []);
+    } finally {
+      await context.close();
+      servers.forEach((server) => server.close().closeAllConnections());
+      rmSync(scratch, { recursive: true });
+    }
+  });
+}
+
+/** A test on the app or, with `html`, on a page that embeds the element. With `style`, that page has no policy. */
+export function pageTest(name, { html, style, ...options }, body) {
+  siteTest(name, options, async ({ page, serve, scratch }) => {
+    const embedding = `<!DOCTYPE html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+      <link rel="icon" href="pkg/icon.svg">${style ? `<style>${style}</style>` : ""}
+      <script type="module" src="pkg/phiscope.js"></script>${html}`;
+    const site = await serve("dist", { pages: { "embedding.html": embedding }, headers: style ? {} : { "Content-Security-Policy": POLICY } });
+    await page.goto(html ? `${site}embedding.html` : site);
+    await page.locator(html ? ".viewer" : "[data-block]").first().waitFor();
+    await body(page, { site, serve, scratch });
+  });
+}
+
+export async function paste(page, text) {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await press(page, "ControlOrMeta+V");
 }
 
 export function blocks(page, pane = "after") {

@@ -5,21 +5,14 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { trace } from "../../pkg/phiscope.js";
-
-const CHECKOUT = new URL("../../", import.meta.url);
-
-function nativeProgram() {
-  const messages = execFileSync("cargo", ["build", "--message-format=json"], { cwd: CHECKOUT, encoding: "utf8", maxBuffer: 1 << 26 });
-  const programs = messages.trim().split("\n").map((line) => JSON.parse(line).executable);
-  return programs.findLast((program) => program?.endsWith("phiscope"));
-}
+import { CHECKOUT, nativeProgram } from "./support.js";
 
 test("every pass gives the same trace natively, again, and in WebAssembly", async () => {
   const program = nativeProgram();
   const files = ["www/examples/", "tests/cases/"].flatMap((folder) =>
-    readdirSync(new URL(folder, CHECKOUT), { recursive: true }).map((file) => new URL(folder + file, CHECKOUT)),
+    readdirSync(CHECKOUT + folder, { recursive: true }).map((file) => CHECKOUT + folder + file),
   );
-  const sources = files.filter((file) => file.pathname.endsWith(".ll")).map((file) => readFileSync(file, "utf8"));
+  const sources = files.filter((file) => file.endsWith(".ll")).map((file) => readFileSync(file, "utf8"));
   const passes = new Set();
   for (const input of sources.filter((source) => source.startsWith("; RUN:"))) {
     const native = () => JSON.parse(execFileSync(program, ["steps", "--json", "-"], { input, encoding: "utf8", maxBuffer: 1 << 26 }));

@@ -4,6 +4,7 @@
 mod against_llvm;
 mod bad_input;
 mod command_line;
+mod exports;
 mod loops;
 mod outlining;
 mod pictures;

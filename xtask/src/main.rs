@@ -1,6 +1,7 @@
 //! `cargo xtask`: builds, serves and tests phiscope, and sets up what that needs inside the checkout.
 
 mod checks;
+mod manual;
 mod server;
 mod site;
 mod toolchain;
@@ -16,7 +17,7 @@ fn main() -> Result<()> {
     let matches = Command::new("cargo xtask")
         .subcommand_required(true)
         .subcommand(Command::new("wasm").about("Build the WebAssembly module into pkg/"))
-        .subcommand(Command::new("dist").about("Write the app to dist/, for any static host"))
+        .subcommand(Command::new("dist").about("Write the app and the manual to dist/, for any static host"))
         .subcommand(Command::new("serve").about("Build the app and serve it on this machine").arg(port))
         .subcommand(Command::new("test").about("Run the formatter check, the linters and all tests"))
         .get_matches();

@@ -38,6 +38,7 @@ pub fn build(sh: &Shell, toolchain: &Toolchain) -> Result<PathBuf> {
     sh.remove_path(&site)?;
     copy_folder(sh, Path::new("www"), &site)?;
     copy_folder(sh, Path::new("pkg"), &site.join("pkg"))?;
+    crate::manual::build(sh, &site.join("manual"))?;
     Ok(site)
 }
 

@@ -58,6 +58,17 @@ impl Mode {
     }
 }
 
+impl std::fmt::Display for Mode {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [trivial, nontrivial] = [self.trivial, self.nontrivial].map(|is_on| if is_on { "" } else { "no-" });
+        write!(
+            f,
+            "{}({NAME}<{nontrivial}nontrivial;{trivial}trivial>)",
+            if self.has_memory_ssa { "loop-mssa" } else { "loop" }
+        )
+    }
+}
+
 /// The loop whose turn it is.
 struct Visit<'a> {
     loops: &'a mut Loops,

@@ -3,7 +3,7 @@
 use crate::engine::Request;
 use crate::passes::{PASS_NAMES, Pipeline, RunLine};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Draft {
     pub source: String,
     pub passes: String,

@@ -70,12 +70,12 @@ pub fn Editor(EditorProps { draft, error, send }: &EditorProps) -> Html {
     let marked = fault.as_ref().map_or(end, |fault| fault.line.min(end));
     let columns = draft.source.lines().map(str::len).max().unwrap_or(0) + 2;
     html! {
-        <dialog ref={dialog} class="editor" aria-label="Edit IR" onclose={send.reform(|_| Message::SetEditing(false))}>
+        <dialog ref={dialog} class="editor" aria-label="Edit IR" onclose={send.reform(|_| Message::Show(None))}>
             <form {onsubmit} {onkeydown}>
                 <h2>{ "Edit IR" }<span>{ "Paste or drop LLVM IR. It never leaves your browser." }</span></h2>
                 <p class="recipe">
                     { "From C: " }
-                    <code>{ "clang -S -emit-llvm -Xclang -disable-O0-optnone -fno-discard-value-names x.c -o - | opt -S -passes=mem2reg" }</code>
+                    <code>{ "clang -S -emit-llvm -fno-discard-value-names x.c -o -" }</code>
                 </p>
                 <div class="sheet" ref={sheet}>
                     <pre aria-hidden="true">
@@ -99,7 +99,7 @@ pub fn Editor(EditorProps { draft, error, send }: &EditorProps) -> Html {
                             oninput={edit(|draft, options| Draft { options, ..draft.clone() })} />
                     </label>
                     <label class="button">{ "Open a file" }<input type="file" onchange={open_file} /></label>
-                    <button type="button" onclick={send.reform(|_| Message::SetEditing(false))}>{ "Close" }</button>
+                    <button type="button" onclick={send.reform(|_| Message::Show(None))}>{ "Close" }</button>
                     <button type="submit" class="primary" title="Ctrl+Enter">{ "Run" }</button>
                 </div>
             </form>

@@ -1,23 +1,30 @@
-//! The app: the viewer, with examples to pick and an editor for the user's own IR.
+//! The app: the viewer, with examples to pick, an editor for the user's own IR, and ways to share a step.
 
 mod draft;
 mod editor;
+mod host;
 mod intake;
+mod share;
 
 use std::rc::Rc;
 
 use serde::Deserialize;
 use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 use yew::prelude::*;
+
+pub use draft::Draft;
+pub use host::{Host, Visit};
 
 use super::icons::{self, icon};
 use super::parts::media_matches;
 use super::toolbar::Picker;
 use super::{Controller, Viewer};
 use crate::engine::Error;
-use draft::Draft;
+use crate::player::Player;
 use editor::Editor;
+use host::to_js;
+use share::Share;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Example {
@@ -28,21 +35,33 @@ pub struct Example {
 #[derive(PartialEq, Properties)]
 pub struct AppProps {
     pub examples: Vec<Example>,
-    /// Takes an example's file, and promises its text.
-    pub fetch_example: js_sys::Function,
+    pub manual: Option<AttrValue>,
+    pub host: Host,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialog {
+    Editor,
+    Share,
 }
 
 pub enum Message {
     /// An index into the examples, or one past them for the user's own IR.
     Choose(usize),
     Fetched(usize, Result<String, String>),
+    /// The address has changed.
+    Open(Visit),
+    Fail(String),
+    /// An edit that was never run comes back after a reload.
+    Restore(Draft),
     /// Text that was pasted or dropped on the page.
     Receive(String),
     Edit(Draft),
     Run,
     /// Runs again, with this pass in front.
     Prepend(&'static str),
-    SetEditing(bool),
+    Moved,
+    Show(Option<Dialog>),
     ToggleTheme,
 }
 
@@ -50,29 +69,61 @@ pub struct App {
     controller: Controller,
     /// What the editor holds.
     draft: Rc<Draft>,
+    /// What the picture is of.
+    shown: Option<Rc<Draft>>,
     /// The user's own text, kept while an example is shown.
     own: Option<Rc<Draft>>,
     chosen: usize,
     error: Option<Error>,
-    is_editing: bool,
+    dialog: Option<Dialog>,
     _listeners: Vec<gloo::events::EventListener>,
+}
+
+/// Goes where a link says or, failing that, to the first step worth seeing.
+fn find_start(player: &mut Player, function: Option<&str>, step: Option<&str>) {
+    let outline = player.outline();
+    let main = outline.main_function();
+    let step = step.and_then(|step| outline.step_at(step).ok());
+    let named = function.and_then(|name| outline.function_named(name).ok());
+    let of_step = step.and_then(|step| player.playlist().entry(step)?.function);
+    let function = named.or(Some(of_step.unwrap_or(main)).filter(|_| !outline.spans_functions()));
+    let step = step.unwrap_or(outline.end_of_preparation(function.unwrap_or(main)));
+    player.choose_function(function);
+    player.start_at(step);
 }
 
 impl App {
     /// Shows the draft. If it is faulty, the editor opens on the fault and the last picture stays.
-    fn run(&mut self) {
-        self.error = match self.draft.request().run() {
-            Ok(run) => {
-                self.controller.load(run.trace, |player| {
-                    let function = player.outline().main_function();
-                    player.choose_function(Some(function).filter(|_| !player.outline().spans_functions()));
-                    player.start_at(player.outline().end_of_preparation(function));
-                });
-                None
+    fn show(&mut self, function: Option<&str>, step: Option<&str>) -> bool {
+        let run = self.draft.request().run();
+        self.error = run.map(|run| self.controller.load(run.trace, |player| find_start(player, function, step))).err();
+        self.dialog = self.error.is_some().then_some(Dialog::Editor);
+        if self.error.is_none() {
+            self.shown = Some(self.draft.clone());
+        }
+        self.error.is_none()
+    }
+
+    /// Shows the draft as a new entry of the history.
+    fn run(&mut self, props: &AppProps) {
+        if self.show(None, None) {
+            let example = props.examples.get(self.chosen).map(|example| example.file.clone());
+            if example.is_none() {
+                props.host.keep_draft(JsValue::UNDEFINED);
             }
-            Err(error) => Some(error),
-        };
-        self.is_editing = self.error.is_some();
+            props.host.visit(to_js(&Visit::of(Draft::clone(&self.draft), example)));
+            self.report_place(&props.host);
+        }
+    }
+
+    fn function(&self) -> Option<String> {
+        let player = self.controller.player();
+        player.playlist().function.and_then(|function| Some(player.outline().functions.get(function)?.name.clone()))
+    }
+
+    fn report_place(&self, host: &Host) {
+        let player = self.controller.player();
+        host.move_to(self.function().as_deref(), &player.outline().address_of(player.step()));
     }
 
     fn adopt(&mut self, draft: Draft, props: &AppProps) {
@@ -80,12 +131,43 @@ impl App {
         self.own = Some(self.draft.clone());
         self.chosen = props.examples.len();
     }
-}
 
-async fn fetch(loader: js_sys::Function, file: String) -> Result<String, String> {
-    let failed = |_: JsValue| format!("The example {file} could not be loaded.");
-    let promise = loader.call1(&JsValue::NULL, &file.as_str().into()).map_err(failed)?;
-    Ok(JsFuture::from(js_sys::Promise::from(promise)).await.map_err(failed)?.as_string().unwrap_or_default())
+    fn edit(&mut self, draft: Draft, props: &AppProps) {
+        props.host.keep_draft(to_js(&draft));
+        self.adopt(draft, props);
+    }
+
+    fn choose(&mut self, context: &Context<Self>, index: usize) {
+        self.chosen = index;
+        if let Some(Example { file, .. }) = context.props().examples.get(index) {
+            let (text, failure) = (
+                JsFuture::from(context.props().host.fetch_example(file)),
+                format!("The example {file} could not be loaded."),
+            );
+            context.link().send_future(async move {
+                Message::Fetched(index, text.await.ok().and_then(|text| text.as_string()).ok_or(failure))
+            });
+        } else if let Some(own) = self.own.clone() {
+            self.draft = own;
+            self.run(context.props());
+        } else {
+            self.dialog = Some(Dialog::Editor);
+        }
+    }
+
+    fn open(&mut self, Visit { source, passes, options, example, function, step }: Visit, props: &AppProps) {
+        let draft = Draft { source, passes, options };
+        match props.examples.iter().position(|known| Some(&known.file) == example.as_ref()) {
+            Some(index) => (self.draft, self.chosen) = (Rc::new(draft), index),
+            None => self.adopt(draft, props),
+        }
+        self.show(function.as_deref(), step.as_deref());
+    }
+
+    fn fail(&mut self, message: String) {
+        self.shown = None;
+        self.controller.fail(message);
+    }
 }
 
 impl Component for App {
@@ -93,71 +175,88 @@ impl Component for App {
     type Properties = AppProps;
 
     fn create(context: &Context<Self>) -> Self {
-        let controller = Controller::default();
-        context.link().send_message(Message::Choose(0));
+        let controller = Controller::new(context.link().callback(|_| Message::Moved));
         let _listeners = intake::listen(&controller, context.link().callback(Message::Receive));
-        Self { controller, draft: Rc::default(), own: None, chosen: 0, error: None, is_editing: false, _listeners }
+        Self {
+            controller,
+            draft: Rc::default(),
+            shown: None,
+            own: None,
+            chosen: 0,
+            error: None,
+            dialog: None,
+            _listeners,
+        }
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let props = context.props();
         match message {
-            Message::Choose(index) => {
-                self.chosen = index;
-                if let Some(example) = props.examples.get(index) {
-                    let (text, link) =
-                        (fetch(props.fetch_example.clone(), example.file.clone()), context.link().clone());
-                    spawn_local(async move { link.send_message(Message::Fetched(index, text.await)) });
-                } else if let Some(own) = self.own.clone() {
-                    self.draft = own;
-                    self.run();
-                }
-            }
+            Message::Choose(index) => self.choose(context, index),
             Message::Fetched(index, _) if index != self.chosen => return false,
-            Message::Fetched(_, Err(message)) => self.controller.fail(message),
+            Message::Fetched(_, Err(message)) | Message::Fail(message) => self.fail(message),
             Message::Fetched(_, Ok(source)) => {
                 self.draft = Rc::new(Draft::default().with_source(source));
-                self.run();
+                self.run(props);
+            }
+            Message::Open(visit) => self.open(visit, props),
+            Message::Restore(draft) => {
+                self.adopt(draft, props);
+                self.dialog = Some(Dialog::Editor);
             }
             Message::Receive(source) => {
-                self.adopt(self.draft.with_source(source), props);
-                self.run();
+                self.edit(self.draft.with_source(source), props);
+                self.run(props);
             }
-            Message::Edit(draft) => self.adopt(draft, props),
-            Message::Run => self.run(),
+            Message::Edit(draft) => self.edit(draft, props),
+            Message::Run => self.run(props),
             Message::Prepend(pass) => {
-                self.adopt(
-                    Draft { passes: format!("{pass},{}", self.draft.passes), ..Draft::clone(&self.draft) },
-                    props,
-                );
-                self.run();
+                let shown = self.shown.as_ref().unwrap_or(&self.draft);
+                self.adopt(Draft { passes: format!("{pass},{}", shown.passes), ..Draft::clone(shown) }, props);
+                self.run(props);
             }
-            Message::SetEditing(is_editing) => self.is_editing = is_editing,
+            Message::Moved => {
+                self.report_place(&props.host);
+                return false;
+            }
+            Message::Show(dialog) => self.dialog = dialog,
             Message::ToggleTheme => toggle_theme(),
         }
         true
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let link = context.link();
-        let titles = context.props().examples.iter().map(|example| example.title.clone());
+        let (link, props) = (context.link(), context.props());
+        let titles = props.examples.iter().map(|example| example.title.clone());
         let choices: Vec<String> = titles.chain(self.own.is_some().then(|| "Your IR".into())).collect();
+        let opener = |label: &'static str, title: &'static str, path, dialog| {
+            html! {
+                <button aria-label={label} aria-haspopup="dialog" {title} disabled={dialog == Dialog::Share && self.shown.is_none()}
+                    onclick={link.callback(move |_| Message::Show(Some(dialog)))}>
+                    { icon(path) }<span>{ label }</span>
+                </button>
+            }
+        };
         let toolbar = [
             html! { <h1>{ icon(icons::LOGO) }{ "phiscope" }</h1> },
-            html! { <Picker label="Example" {choices} chosen={self.chosen} on_choice={link.callback(Message::Choose)} /> },
+            html! { if !props.examples.is_empty() { <Picker label="Example" {choices} chosen={self.chosen} on_choice={link.callback(Message::Choose)} /> } },
+            opener("Edit IR", "Paste, drop or edit IR, and change the passes", icons::CODE, Dialog::Editor),
             html! {
-                <button aria-label="Edit IR" aria-haspopup="dialog" title="Paste, drop or edit IR, and change the passes"
-                    onclick={link.callback(|_| Message::SetEditing(true))}>
-                    { icon(icons::CODE) }<span>{ "Edit IR" }</span>
-                </button>
+                <>
+                    { opener("Share", "A link, pictures, the IR or an offline page", icons::SHARE, Dialog::Share) }
+                    if let Some(href) = &props.manual { <a class="button" {href} aria-label="Manual" title="Manual">{ icon(icons::BOOK) }</a> }
+                    <button aria-label="Light or dark" title="Light or dark" onclick={link.callback(|_| Message::ToggleTheme)}>{ icon(icons::THEME) }</button>
+                </>
             },
-            html! { <button aria-label="Light or dark" title="Light or dark" onclick={link.callback(|_| Message::ToggleTheme)}>{ icon(icons::THEME) }</button> },
         ];
         html! {
             <>
-                <Viewer controller={self.controller.clone()} toolbar={Some(toolbar)} on_advice={link.callback(Message::Prepend)} />
-                if self.is_editing {
+                <Viewer controller={self.controller.clone()} {toolbar} is_app=true on_advice={link.callback(Message::Prepend)} />
+                if self.dialog == Some(Dialog::Editor) {
                     <Editor draft={self.draft.clone()} error={self.error.clone()} send={link.callback(|message| message)} />
+                } else if let Some(shown) = self.shown.clone().filter(|_| self.dialog == Some(Dialog::Share)) {
+                    <Share host={props.host.clone()} {shown} function={self.function()} step={self.controller.player().step()}
+                        on_close={link.callback(|()| Message::Show(None))} />
                 }
             </>
         }

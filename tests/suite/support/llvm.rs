@@ -22,11 +22,13 @@ pub fn run(program: &str, arguments: &[&str], input: &[u8]) -> Output {
     Output { status: output.status.code(), stdout, stderr }
 }
 
-/// Whether the tools are there. If not, says that the test is skipped, or fails it where they are required.
 pub fn is_installed() -> bool {
-    let Some(missing) =
-        ["opt-22", "lli-22", "clang-22"].into_iter().find(|tool| Command::new(tool).arg("--version").output().is_err())
-    else {
+    are_on_path(&["opt-22", "lli-22", "clang-22"])
+}
+
+/// If one is not, says that the test is skipped, or fails it where the tools are required.
+pub fn are_on_path(tools: &[&str]) -> bool {
+    let Some(missing) = tools.iter().find(|tool| Command::new(tool).arg("--version").output().is_err()) else {
         return true;
     };
     assert!(std::env::var_os("PHISCOPE_REQUIRE_TOOLS").is_none(), "{missing} is not on PATH");

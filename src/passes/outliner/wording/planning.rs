@@ -51,7 +51,7 @@ pub fn groups_planned(accepted: usize, refused: usize) -> Note {
 pub fn plans_dropped(count: usize) -> Note {
     Note {
         title: phrase!("Overtaken"),
-        what: phrase!("The plans for {count} are dropped.", count = Term::Count(count, "other group", "other groups")),
+        what: phrase!("Nothing comes of {count}.", count = Term::Count(count, "other group", "other groups")),
         why: phrase!(
             "Each has fewer than two regions whose code is still in place, or no longer pays with those that are left."
         ),

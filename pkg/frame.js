@@ -1,0 +1,67 @@
+// The element's shadow tree around the viewer, and how it learns the page's theme.
+
+const STYLE = `
+  :host { display: block; height: 600px; }
+  :host([hidden]) { display: none; }
+  .frame {
+    all: initial; direction: ltr; display: block; box-sizing: border-box; height: 100%; overflow: hidden;
+    container-type: size; isolation: isolate; visibility: inherit; color-scheme: light;
+    border: 1px solid light-dark(#e3e5ea, #2a2f3a); border-radius: var(--phiscope-radius, 10px);
+  }
+  .frame.on-dark-page, :host([theme="dark"]) .frame { color-scheme: dark; }
+  :host([theme="light"]) .frame { color-scheme: light; }
+  .frame:empty, .frame:not(:empty) + slot { display: none; }
+  slot { display: block; height: 100%; overflow: auto; }
+  .probe { position: absolute; transition: color 1ms; }
+`;
+
+/** @type {CSSStyleSheet | undefined} */
+let sheet;
+
+/**
+ * @param {string} colour In any notation of CSS.
+ * @returns {boolean}
+ */
+function isLight(colour) {
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
+  context.fillStyle = colour;
+  context.fillRect(0, 0, 1, 1);
+  const [red, green, blue] = context.getImageData(0, 0, 1, 1).data;
+  return 0.21 * red + 0.72 * green + 0.07 * blue > 140;
+}
+
+export class Frame {
+  /** Where the viewer goes. While it is empty, the element's children show. */
+  root = Object.assign(document.createElement("div"), { className: "frame" });
+  /** Inherits the page's text colour. However a site switches themes, its transition tells of it. */
+  #probe = Object.assign(document.createElement("span"), { className: "probe" });
+  #shadow;
+
+  /** @param {HTMLElement} host */
+  constructor(host) {
+    if (!sheet) {
+      sheet = new CSSStyleSheet();
+      sheet.replaceSync(STYLE);
+    }
+    this.#shadow = host.attachShadow({ mode: "open" });
+    this.#shadow.adoptedStyleSheets = [sheet];
+    this.#shadow.append(this.root, document.createElement("slot"), this.#probe);
+    this.#probe.addEventListener("transitionend", () => this.followTheme());
+  }
+
+  /**
+   * @param {CSSStyleSheet} viewer
+   * @returns {void}
+   */
+  adopt(viewer) {
+    this.#shadow.adoptedStyleSheets = [this.#shadow.adoptedStyleSheets[0], viewer];
+  }
+
+  /**
+   * A page is dark if its text is light.
+   * @returns {void}
+   */
+  followTheme() {
+    this.root.classList.toggle("on-dark-page", isLight(getComputedStyle(this.#probe).color));
+  }
+}

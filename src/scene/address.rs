@@ -1,0 +1,73 @@
+//! Naming a step by its phase and its place in it, as in `Copy paths:3`. Such a name outlasts a change in how an
+//! earlier phase is divided into steps, which a number does not.
+
+use super::{Outline, StepEntry};
+use crate::trace::plain;
+
+impl Outline {
+    /// Each phase's title and its step numbers.
+    fn titled_phases(&self) -> impl Iterator<Item = (String, std::ops::Range<usize>)> {
+        let phase = |entry: &StepEntry| entry.sections.get(1).or(entry.sections.first()).copied();
+        self.steps.chunk_by(move |a, b| phase(a) == phase(b)).scan(1, move |next, entries| {
+            let title = phase(&entries[0]).map(|section| plain(&self.sections[section].title)).unwrap_or_default();
+            *next += entries.len();
+            Some((title, *next - entries.len()..*next))
+        })
+    }
+
+    /// A second phase with the same title is `Title#2`.
+    pub fn address_of(&self, step: usize) -> String {
+        let Some((title, steps)) = self.titled_phases().find(|phase| phase.1.contains(&step)) else {
+            return "0".into();
+        };
+        let earlier = self.titled_phases().filter(|other| other.0 == title && other.1.start < steps.start).count();
+        let rank = if earlier > 0 || title.contains('#') { format!("#{}", earlier + 1) } else { String::new() };
+        format!("{title}{rank}:{}", step - steps.start + 1)
+    }
+
+    /// Reads a number, `last`, or a phase with an optional place. A place past the phase's end means its last step.
+    pub fn step_at(&self, address: &str) -> Result<usize, String> {
+        fn numbered(text: &str, mark: char) -> (&str, Option<usize>) {
+            let number = |digits: &str| if digits == "last" { Some(usize::MAX) } else { digits.parse().ok() };
+            text.rsplit_once(mark)
+                .and_then(|(rest, digits)| Some((rest, Some(number(digits.trim())?))))
+                .unwrap_or((text, None))
+        }
+        let address = address.trim();
+        let (phase, place) = numbered(address, ':');
+        let (title, rank) = numbered(phase, '#');
+        let in_phase = || {
+            let (_, steps) =
+                self.titled_phases().filter(|phase| phase.0 == title.trim()).nth(rank.unwrap_or(1).checked_sub(1)?)?;
+            Some(steps.start + place.unwrap_or(1).clamp(1, steps.len()) - 1)
+        };
+        let plainly = if address == "last" { Some(self.steps.len()) } else { address.parse().ok() };
+        plainly.or_else(in_phase).ok_or_else(|| {
+            let mut titles = Vec::from_iter(self.titled_phases().map(|phase| format!("'{}'", phase.0)).take(12));
+            titles.dedup();
+            format!(
+                "there is no step '{address}'; give a number, 'last', or PHASE:PLACE with a phase such as {}",
+                titles.join(", ")
+            )
+        })
+    }
+
+    /// Two steps with a dash between them. A title may hold dashes too, so each is tried.
+    pub fn range_at(&self, text: &str) -> Result<(usize, usize), String> {
+        let ends = |(index, dash): (usize, &str)| {
+            let last = &text[index + dash.len()..];
+            // A phase without a place is included whole.
+            let end = self.step_at(&format!("{last}:last")).or_else(|_| self.step_at(last));
+            self.step_at(&text[..index]).ok().zip(end.ok()).filter(|(first, last)| first <= last)
+        };
+        let whole_phase = || self.step_at(text).ok().zip(self.step_at(&format!("{text}:last")).ok());
+        let range = text.match_indices(['-', '–']).find_map(ends).or_else(whole_phase);
+        range.ok_or_else(|| format!("the range '{text}' is not of the form 3-9, PHASE, or PHASE:PLACE-PHASE:PLACE"))
+    }
+
+    /// With or without its `@`.
+    pub fn function_named(&self, name: &str) -> Result<usize, String> {
+        let is_named = |entry: &super::FunctionEntry| entry.name == name || name.strip_prefix('@') == Some(&entry.name);
+        self.functions.iter().position(is_named).ok_or_else(|| format!("the input defines no function '{name}'"))
+    }
+}

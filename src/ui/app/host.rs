@@ -1,0 +1,53 @@
+//! What the app asks of the page around it: `pkg/app.js`.
+
+use js_sys::Promise;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+
+use super::Draft;
+
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone, PartialEq)]
+    pub type Host;
+
+    #[wasm_bindgen(method, js_name = fetchExample)]
+    pub fn fetch_example(this: &Host, file: &str) -> Promise;
+
+    /// Makes a [`Visit`] the newest entry of the browser's history.
+    #[wasm_bindgen(method)]
+    pub fn visit(this: &Host, visit: JsValue);
+
+    #[wasm_bindgen(method, js_name = moveTo)]
+    pub fn move_to(this: &Host, function: Option<&str>, step: &str);
+
+    /// Keeps a [`Draft`] for after a reload or, with `undefined`, forgets it.
+    #[wasm_bindgen(method, js_name = keepDraft)]
+    pub fn keep_draft(this: &Host, draft: JsValue);
+
+    /// Does what `action` names with a text or with bytes, and promises a sentence on how it went.
+    #[wasm_bindgen(method)]
+    pub fn share(this: &Host, action: &str, name: &str, content: JsValue) -> Promise;
+}
+
+/// What a link holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Visit {
+    pub source: String,
+    pub passes: String,
+    pub options: String,
+    /// The file of the example that it is, if it is one.
+    pub example: Option<String>,
+    pub function: Option<String>,
+    pub step: Option<String>,
+}
+
+impl Visit {
+    pub fn of(Draft { source, passes, options }: Draft, example: Option<String>) -> Self {
+        Self { source, passes, options, example, function: None, step: None }
+    }
+}
+
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).expect("it is plain data")
+}

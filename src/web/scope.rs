@@ -1,0 +1,135 @@
+//! The inside of one `<phi-scope>`, for `pkg/element.js`.
+
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+use yew::{AppHandle, Callback, Renderer};
+
+use super::thrown;
+use crate::engine::{Error, Request};
+use crate::player::{Player, Playlist};
+use crate::ui::{Controller, Viewer, ViewerProps, element_toolbar};
+
+#[wasm_bindgen]
+extern "C" {
+    /// What the viewer tells the element, and asks of it.
+    #[derive(Clone)]
+    pub type ScopeHost;
+
+    #[wasm_bindgen(method)]
+    fn moved(this: &ScopeHost, step: usize);
+
+    #[wasm_bindgen(method)]
+    fn prepend(this: &ScopeHost, pass: &str);
+
+    #[wasm_bindgen(method, js_name = toggleFullScreen)]
+    fn toggle_full_screen(this: &ScopeHost);
+
+    #[wasm_bindgen(method, js_name = openInApp)]
+    fn open_in_app(this: &ScopeHost);
+}
+
+/// The element's attributes.
+#[derive(Deserialize)]
+struct Attributes {
+    passes: Option<String>,
+    options: Option<String>,
+    function: Option<String>,
+    range: Option<String>,
+    step: String,
+}
+
+impl Attributes {
+    fn apply(&self, player: &mut Player) -> Result<(), String> {
+        let outline = player.outline();
+        let function = self.function.as_deref().map(|name| outline.function_named(name)).transpose()?;
+        let (range, step) =
+            (self.range.as_deref().map(|range| outline.range_at(range)).transpose()?, outline.step_at(&self.step)?);
+        player.narrow_to(function, range);
+        player.start_at(step);
+        Ok(())
+    }
+}
+
+#[wasm_bindgen]
+pub struct Scope {
+    controller: Controller,
+    viewer: AppHandle<Viewer>,
+}
+
+#[wasm_bindgen]
+impl Scope {
+    #[wasm_bindgen(constructor)]
+    pub fn new(root: Element, host: ScopeHost, has_app: bool) -> Self {
+        fn callback<T: 'static>(host: &ScopeHost, call: fn(&ScopeHost, T)) -> Callback<T> {
+            let host = host.clone();
+            Callback::from(move |argument| call(&host, argument))
+        }
+        let controller = Controller::new(callback(&host, ScopeHost::moved));
+        let open = has_app.then(|| callback(&host, |host, _| host.open_in_app()));
+        let toolbar = element_toolbar(callback(&host, |host, _| host.toggle_full_screen()), open);
+        let on_advice = callback(&host, |host, pass: &'static str| host.prepend(pass));
+        let props = ViewerProps { controller: controller.clone(), toolbar, is_app: false, on_advice };
+        Self { controller, viewer: Renderer::with_root_and_props(root, props).render() }
+    }
+
+    /// Runs the passes and shows a step. Returns the number of steps.
+    pub fn load(&self, source: String, attributes: JsValue) -> Result<usize, JsValue> {
+        let attributes: Attributes = serde_wasm_bindgen::from_value(attributes)?;
+        let request = Request {
+            source,
+            passes: attributes.passes.clone(),
+            options: attributes.options.clone().unwrap_or_default(),
+            epilogue: false,
+        };
+        let (run, mut applied) = (request.run().map_err(|error| thrown(&error))?, Ok(()));
+        self.controller.load(run.trace, |player| applied = attributes.apply(player));
+        applied.map(|()| run.step_count).map_err(|message| thrown(&Error::Usage(message)))
+    }
+
+    pub fn fail(&self, message: String) {
+        self.controller.fail(message);
+    }
+
+    pub fn step(&self) -> usize {
+        self.controller.player().step()
+    }
+
+    /// The step by its phase and its place in that.
+    pub fn address(&self) -> String {
+        self.controller.player().outline().address_of(self.step())
+    }
+
+    /// The function that the view keeps to.
+    pub fn function(&self) -> Option<String> {
+        let player = self.controller.player();
+        player.playlist().function.map(|function| player.outline().functions[function].name.clone())
+    }
+
+    #[wasm_bindgen(js_name = goTo)]
+    pub fn go_to(&self, address: &str) -> Result<(), JsValue> {
+        let step =
+            self.controller.player().outline().step_at(address).map_err(|message| js_sys::RangeError::new(&message))?;
+        self.controller.act(|player| player.navigate(|_, _| step));
+        Ok(())
+    }
+
+    /// Takes one step, and says whether there was one to take.
+    pub fn advance(&self, forward: bool) -> bool {
+        let before = self.step();
+        self.controller.act(|player| player.navigate(if forward { Playlist::after } else { Playlist::before }));
+        self.step() != before
+    }
+
+    #[wasm_bindgen(js_name = setSplit)]
+    pub fn set_split(&self, split: bool) {
+        self.controller.act(|player| player.configure(|settings| settings.split = split));
+    }
+
+    /// Takes the viewer off the page, and frees the trace.
+    pub fn destroy(self) {
+        self.controller.fail(String::new());
+        self.controller.on_change(Callback::noop());
+        self.viewer.destroy();
+    }
+}
