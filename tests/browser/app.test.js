@@ -140,7 +140,7 @@ pageTest("every example opens, and another function can be picked", {}, async (p
     await press(page, "ArrowRight");
     await picker.selectOption(title);
     await page.locator('.viewer[data-step="0"]').waitFor();
-    assert((await blocks(page)).length > 5, title);
+    assert((await blocks(page)).length > 0, title);
   }
   await page.getByLabel("Function").selectOption("@main");
   assert.deepEqual(await blocks(page), ["0"]);

@@ -35,14 +35,22 @@ const HOSTILE = `
   body.hostile, .hostile * { font: italic 40px/3 serif !important; color: #b00 !important; letter-spacing: 9px !important; direction: rtl;
     text-transform: uppercase !important; white-space: pre !important; fill: lime; stroke: lime; --hue: lime; --tint: lime; --stroke: lime; --ink: lime }
   .hostile :is(div, p, svg, button, code, rect, .viewer) { display: none !important }
-  html { font-size: 3px } phi-scope { position: absolute; inset: 0 auto auto 0; width: 1100px }`;
+  html { font-size: 3px }  phi-scope { position: absolute; inset: 0 auto auto 0; width: 1100px }`;
 
 pageTest("a page's styles do not leak in, nor the element's out", { html: `${ELEMENT}<p class="caption">Text</p>`, style: HOSTILE }, async (page) => {
   await page.locator("phi-scope").evaluate(async (element) => Object.assign(await element.ready.then(() => element), { step: 16 }));
   assert.equal(await page.locator("body > p").evaluate((outside) => getComputedStyle(outside).display), "block");
-  const calm = await page.locator(".viewer").screenshot();
+  const looks = () =>
+    page.locator(".viewer *").evaluateAll((all) =>
+      all.map((part) => {
+        const { font, color, fill, stroke, display, direction, letterSpacing, textTransform, whiteSpace } = getComputedStyle(part);
+        return [JSON.stringify(part.getBoundingClientRect()), font, color, fill, stroke, display, direction, letterSpacing, textTransform, whiteSpace].join();
+      }),
+    );
+  await page.locator(".viewer[data-step='16']").waitFor();
+  const calm = await looks();
   await page.evaluate(() => document.body.classList.add("hostile"));
-  assert(calm.equals(await page.locator(".viewer").screenshot()));
+  assert.deepEqual(await looks(), calm);
 });
 
 const THEMES = "body.night { color: oklch(0.9 0.01 260); background: #123 } body.brand { --phiscope-canvas: rgb(1, 2, 3) }";

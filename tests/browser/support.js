@@ -136,4 +136,6 @@ export async function press(page, key, times = 1) {
   for (let count = 0; count < times; count++) {
     await page.keyboard.press(key);
   }
+  // After a slow frame, Yew draws the next one from a timer.
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
 }
