@@ -260,6 +260,11 @@ export function defineElement() {
         this.setAttribute("options", options);
         this.setAttribute("passes", `${pass},${passes}`);
       },
+      setOption: (/** @type {string} */ name, /** @type {number} */ value) => {
+        const [place, others] = [this.#scope?.address(), (this.getAttribute("options") ?? "").split(" ").filter((word) => !word.startsWith(`-${name}=`))];
+        this.setAttribute("options", [...others, `-${name}=${value}`].join(" ").trim());
+        this.#step = addressOf(place);
+      },
       toggleFullScreen: () => (this.matches(":fullscreen") ? document.exitFullscreen() : this.requestFullscreen()),
       openInApp: async () => {
         const visit = { ...(await this.#pipeline()), function: this.#scope?.function(), step: this.#scope?.address() };

@@ -3,6 +3,19 @@ import { startApp } from "./pkg/app.js";
 /** The app opens on the first. */
 const EXAMPLES = [
   { title: "Traffic light", file: "traffic-light.ll" },
+  { title: "Lesson 1. Blocks, edges and PHIs", file: "../lessons/blocks-and-phis.md" },
+  { title: "Lesson 2. From variables to PHIs", file: "../lessons/mem2reg.md" },
+  { title: "Lesson 3. Clone, then remap", file: "../lessons/clone-and-remap.md" },
+  { title: "Lesson 4. Threading: find the paths", file: "../lessons/threading-paths.md" },
+  { title: "Lesson 5. Threading: copy and rewire", file: "../lessons/threading-copies.md" },
+  { title: "Lesson 6. Threading through a select", file: "../lessons/threading-selects.md" },
+  { title: "Lesson 7. When threading does not pay", file: "../lessons/threading-refused.md" },
+  { title: "Lesson 8. Where LLVM 22 is wrong", file: "../lessons/llvm-is-wrong.md" },
+  { title: "Lesson 9. Unswitching: the free case", file: "../lessons/unswitch-trivial.md" },
+  { title: "Lesson 10. Unswitching: two loops", file: "../lessons/unswitch-copy.md" },
+  { title: "Lesson 11. Unswitching on memory", file: "../lessons/unswitch-memory.md" },
+  { title: "Lesson 12. Outlining: share repeated code", file: "../lessons/outline-constants.md" },
+  { title: "Lesson 13. Outlining: getting values back", file: "../lessons/outline-outputs.md" },
   { title: "Word count, with selects", file: "word-count-select.ll" },
   { title: "Strip comments", file: "strip-comments.ll" },
   { title: "CSV fields", file: "csv-fields.ll" },
@@ -36,4 +49,8 @@ const EXAMPLES = [
   { title: "Clone a function", file: "clone.ll" },
 ];
 
-await startApp(EXAMPLES, "manual/");
+// A teacher's own lesson, from the same site.
+const lesson = new URLSearchParams(location.search).get("lesson")?.match(/^[\w-]+$/)?.[0];
+const own = lesson ? [{ title: `Lesson: ${lesson}`, file: `../lessons/${lesson}.md` }] : [];
+
+await startApp([...own, ...EXAMPLES], "manual/");

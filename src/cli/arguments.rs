@@ -88,12 +88,21 @@ fn command() -> Command {
                 .conflicts_with_all(["step", "output"])
                 .help("Write every step to DIR, in one fixed frame"),
         );
+    let run = subcommand("run", "Interpret main, after the passes if any are given")
+        .mut_arg("output", |output| output.hide(true))
+        .arg(
+            long("max-steps")
+                .value_name("N")
+                .value_parser(value_parser!(u64))
+                .default_value("200000000")
+                .help("Most instructions to run"),
+        );
     Command::new("phiscope")
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .version(env!("CARGO_PKG_VERSION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([opt, steps, render])
+        .subcommands([opt, steps, render, run])
 }
 
 /// Exits with status 2 on bad usage.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod render;
+mod run;
 
 use std::fmt::Write as _;
 use std::io::{self, Read, Write};
@@ -39,7 +40,7 @@ pub fn main() -> ExitCode {
     let matches = arguments::parse();
     let (command, matches) = matches.subcommand().expect("clap demands a subcommand");
     match run(command, matches) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status.into(),
         Err(Failure { status, message }) => {
             eprintln!("{message}");
             status.into()
@@ -47,11 +48,13 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(command: &str, matches: &ArgMatches) -> Result<(), Failure> {
+/// Returns the exit status.
+fn run(command: &str, matches: &ArgMatches) -> Result<u8, Failure> {
     let path_of = |name: &str| matches.get_one::<PathBuf>(name).expect("paths have defaults");
     let (input, output) = (path_of("file"), path_of("output"));
     let source = read(input).map_err(|error| Failure::io(input, &error))?;
-    let passes = matches.get_one::<String>("passes").cloned().or_else(|| (command == "opt").then(String::new));
+    let passes =
+        matches.get_one::<String>("passes").cloned().or_else(|| matches!(command, "opt" | "run").then(String::new));
     if passes.is_none() && RunLine::find(&source).is_none() {
         return Err(Failure::usage("give -passes=…, or start the file with a '; RUN: opt -passes=…' line"));
     }
@@ -66,12 +69,13 @@ fn run(command: &str, matches: &ArgMatches) -> Result<(), Failure> {
     };
     let text = match command {
         "opt" => opt(&trace, matches, name),
+        "run" => return run::run(trace.module(), &request.source, name, matches),
         "render" => render::run(trace, matches)?,
         _ => steps(trace, matches)?,
     };
     match write(output, &text) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::io(output, &error)),
-        _ => Ok(()),
+        _ => Ok(0),
     }
 }
 

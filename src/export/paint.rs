@@ -53,7 +53,7 @@ pub(super) fn paint(tag: &str, classes: &[&str]) -> Option<Paint> {
     Some(match tag {
         "g" | "title" => Vec::new(),
         "text" => text(&is, hue),
-        _ if is("pair") => return None,
+        _ if is("pair") || is("word") => return None,
         "circle" => vec![("fill", if is("plus") { INK } else { WHITE }), ("stroke", INK), ("stroke-width", "1.2")],
         _ if is("sign") => {
             if is("plus") {

@@ -70,6 +70,14 @@ impl Module {
         })
     }
 
+    /// The type in an attribute such as `byval(…)`.
+    pub fn attribute_type(&self, set: AttrSet, wanted: &str) -> Option<Type> {
+        self[set].iter().find_map(|attribute| match *attribute {
+            Attribute::Keyword { name, argument: AttrArgument::Type(ty) } if name == wanted => Some(ty),
+            _ => None,
+        })
+    }
+
     pub fn argument_attrs(&self, arg: Arg) -> AttrSet {
         let function = self[arg].function;
         let index = self.args_of(function).iter().position(|&other| other == arg);

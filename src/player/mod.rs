@@ -5,11 +5,13 @@
 
 mod motion;
 mod playlist;
+mod study;
 
 use std::rc::Rc;
 
 pub use motion::{Picture, Still};
 pub use playlist::Playlist;
+pub use study::Study;
 
 use crate::ir::Module;
 use crate::layout::{Point, Size};
@@ -22,6 +24,7 @@ const HOLD_MS: f64 = 1200.0;
 const HOLD_PER_WORD_MS: f64 = 200.0;
 /// The width of the Before pane when a step changes nothing and the graph needs the room.
 const THUMBNAIL_WIDTH: f32 = 128.0;
+const PRESENTING_ZOOM: f32 = 1.4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CameraMode {
@@ -56,6 +59,7 @@ pub struct Player {
     still: Still,
     motion: Option<Motion>,
     playing: bool,
+    study: Study,
 }
 
 impl Default for Player {
@@ -83,6 +87,7 @@ impl Player {
             still,
             motion: None,
             playing: false,
+            study: Study::default(),
         };
         player.show(None);
         player
@@ -98,6 +103,11 @@ impl Player {
 
     pub fn settings(&self) -> Settings {
         self.settings
+    }
+
+    /// The tools take the room of the Before pane.
+    pub fn is_split(&self) -> bool {
+        self.settings.split && !self.study.is_open && self.study.question.is_none()
     }
 
     pub fn step(&self) -> usize {
@@ -148,6 +158,7 @@ impl Player {
         }
         self.step = to;
         self.attended = None;
+        (self.study.question, self.study.verdict, self.study.highlight) = Default::default();
         self.toggled.retain(|&(_, is_open)| is_open);
         self.show(Some(match to {
             _ if !self.playlist.shows_together(from, to) => Transition::Jump,
@@ -228,10 +239,11 @@ impl Player {
         self.motion = transition
             .filter(|_| !self.settings.reduced_motion)
             .map(|transition| Motion::new(transition, from, &self.still));
+        self.refresh_study();
     }
 
     fn compose(&mut self) -> Still {
-        let Settings { area, split, with_listing, camera: mode, .. } = self.settings;
+        let (Settings { area, with_listing, camera: mode, .. }, split) = (self.settings, self.is_split());
         let after_pane = |before_width: f32| Size { width: area.width - before_width, ..area };
         let half = if split { (area.width / 2.0).floor() } else { 0.0 };
         let may_widen = split && !self.step.checked_sub(1).is_some_and(|index| self.outline().steps[index].has_edits);
@@ -241,13 +253,18 @@ impl Player {
             function: self.playlist.function_at(self.step),
             toggled: self.toggled.clone(),
             attended: self.attended,
-            fold_to: (mode == CameraMode::Follow).then(|| after_pane(least)),
+            // Each block that could be an answer must be there to click.
+            fold_to: (mode == CameraMode::Follow && self.study.question.is_none()).then(|| after_pane(least)),
             with_listing,
         }));
         let is_widened = may_widen && scene.graph.needs_width(after_pane(half), after_pane(least));
         let before_width = if is_widened { least } else { half };
         let (graph, pane) = (&scene.graph, after_pane(before_width));
         let camera = match mode {
+            CameraMode::Follow if self.study.question.is_some() => Camera::overview(graph, pane, self.still.camera),
+            CameraMode::Follow if self.study.is_presenting => {
+                Camera::following(graph, pane, self.still.camera).enlarged(graph, pane, PRESENTING_ZOOM)
+            }
             CameraMode::Follow => Camera::following(graph, pane, self.still.camera),
             CameraMode::Fit => Camera::fitting(graph.bounds, pane),
             CameraMode::Zoomed => self.still.camera.panned_to(graph, pane),

@@ -65,6 +65,14 @@ impl Outline {
         range.ok_or_else(|| format!("the range '{text}' is not of the form 3-9, PHASE, or PHASE:PLACE-PHASE:PLACE"))
     }
 
+    /// `Phase / Title` is the first step with that title in such a phase, and `Phase` the phase's first. Unlike a
+    /// place, a title cannot come to mean another step unnoticed.
+    pub fn step_titled(&self, text: &str) -> Option<usize> {
+        let (phase, title) = text.split_once(" / ").map_or((text, None), |(phase, title)| (phase, Some(title)));
+        let mut steps = self.titled_phases().filter(|other| other.0 == phase).flat_map(|phase| phase.1);
+        steps.find(|&step| title.is_none_or(|title| plain(&self.steps[step - 1].title) == title))
+    }
+
     /// With or without its `@`.
     pub fn function_named(&self, name: &str) -> Result<usize, String> {
         let is_named = |entry: &super::FunctionEntry| entry.name == name || name.strip_prefix('@') == Some(&entry.name);

@@ -60,6 +60,12 @@ impl Camera {
         Self { center: previous.center, scale }.panned_to(graph, pane)
     }
 
+    /// As much of the graph as can be read, around the step's focus.
+    pub fn overview(graph: &Graph, pane: Size, previous: Self) -> Self {
+        let whole = Self::fitting(graph.bounds, pane);
+        if whole.scale >= LEGIBLE { whole } else { Self { scale: LEGIBLE, ..previous }.panned_to(graph, pane) }
+    }
+
     /// Keeps the scale, and pans as little as it takes to show the step's focus.
     pub fn panned_to(self, graph: &Graph, pane: Size) -> Self {
         let Some(focus) = graph.focus else { return self };
@@ -67,6 +73,12 @@ impl Camera {
         let x = settle(self.center.x, room.width, (focus.left, focus.right), (bounds.left, bounds.right));
         let y = settle(self.center.y, room.height, (focus.top, focus.bottom), (bounds.top, bounds.bottom));
         Self { center: Point::new(x, y), ..self }
+    }
+
+    /// For a lecture room: larger by up to `factor`, as long as the step's focus stays in view.
+    pub fn enlarged(self, graph: &Graph, pane: Size, factor: f32) -> Self {
+        let scale = (self.scale * factor).min(scale_to_fit(graph.focus.unwrap_or(graph.bounds), pane)).max(self.scale);
+        Self { scale, ..self }.panned_to(graph, pane)
     }
 
     pub fn view(self, pane: Size) -> Rect {

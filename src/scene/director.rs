@@ -11,8 +11,8 @@ use crate::trace::{Step, Term, Trace, phrase};
 /// The one handle through which a front end sees a trace. Only plain data goes in and out.
 #[derive(Debug)]
 pub struct Director {
-    trace: Trace,
-    functions: IndexSet<Global>,
+    pub(super) trace: Trace,
+    pub(super) functions: IndexSet<Global>,
     charts: HashMap<Global, Chart>,
 }
 
@@ -39,8 +39,7 @@ impl Director {
             self.caption(number, Some(function)),
             if shot.with_listing { self.listing(number, function) } else { Vec::new() },
         );
-        let trace = &mut self.trace;
-        let shown = own_step(trace, number, function).map_or(vec![function], |step| step.functions().to_vec());
+        let (shown, trace) = (self.shown_functions(number, shot.function), &mut self.trace);
         shown
             .iter()
             .for_each(|&function| _ = self.charts.entry(function).or_insert_with(|| Chart::of(trace, function)));
@@ -85,6 +84,30 @@ impl Director {
         }
     }
 
+    pub(super) fn shown_functions(&self, step: usize, function: usize) -> Vec<Global> {
+        let own = self.functions.get_index(function).copied();
+        own.and_then(|own| own_step(&self.trace, step, own))
+            .map_or(Vec::from_iter(own), |step| step.functions().to_vec())
+    }
+
+    /// The function before the first step or after the last, with nothing marked.
+    pub(super) fn plain_graph(&mut self, step: usize, function: Global) -> Graph {
+        let (trace, none, touched) = (&mut self.trace, IndexSet::default(), Touched::default());
+        let chart = &*self.charts.entry(function).or_insert_with(|| Chart::of(trace, function));
+        // What the last step deletes is still drawn at that step.
+        let (number, mut state) = (if step == 0 { 0 } else { step + 1 }, Snapshot::default());
+        trace.seek(step);
+        state.add(trace, function, chart.outlines_loops, &none, &touched);
+        Composer {
+            trace,
+            tableau: &Tableau::new(vec![chart], number, false),
+            number,
+            touched: &touched,
+            sides: [&state; 2],
+        }
+        .graph(&none, &none, &Shot::default())
+    }
+
     fn caption(&mut self, number: usize, function: Option<Global>) -> Caption {
         let blocks = function.map_or(0, |function| self.trace.seek(number).blocks_of(function).len());
         let (is_absent, trace, blocks) = (blocks == 0, &self.trace, Term::Count(blocks, "block", "blocks"));
@@ -92,7 +115,13 @@ impl Director {
             step.function.is_none() || function.is_some_and(|function| step.functions().contains(&function))
         };
         if let Some(Step { note, .. }) = trace.step(number).filter(is_shown) {
-            return Caption { what: trace.spans(&note.what), why: trace.spans(&note.why), llvm: note.llvm };
+            return Caption {
+                what: trace.spans(&note.what),
+                why: trace.spans(&note.why),
+                llvm: note.llvm,
+                remedy: trace.spans(&note.remedy),
+                lever: note.lever,
+            };
         }
         let (past, future) = trace.steps.split_at(number);
         let (has_past, has_future) =
@@ -111,7 +140,7 @@ impl Director {
             }
             (false, false) => phrase!("The passes take no step in this function. Click a block to see its code."),
         };
-        Caption { what: trace.spans(&what), why: trace.spans(&why), llvm: "" }
+        Caption { what: trace.spans(&what), why: trace.spans(&why), ..Caption::default() }
     }
 
     fn listing(&mut self, number: usize, function: Global) -> Vec<ListingLine> {

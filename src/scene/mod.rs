@@ -8,29 +8,37 @@ mod boxes;
 mod camera;
 mod changes;
 mod compose;
+mod debts;
 mod director;
 pub mod draw;
 mod edges;
 mod framing;
 mod graph;
 mod history;
+mod inquiry;
 mod listing;
 mod metrics;
 mod outline;
+mod question;
 mod regions;
 mod rows;
 mod sidebar;
 mod tableau;
+mod walk;
 
 pub use camera::Camera;
+pub use debts::Debt;
 pub use director::Director;
 pub use graph::{Badge, BlockView, EdgeView, Flight, Graph, Label, Line, PairedWord, Plate, Presence, Region};
+pub use inquiry::{Highlight, Inquiry, Origin};
 pub use listing::ListingLine;
 pub use outline::{FunctionEntry, Outline, SectionEntry, StepEntry};
+pub use question::Question;
 pub use sidebar::{CellView, LinkView, RowView, TableView};
+pub use walk::Walk;
 
 use crate::layout::Size;
-use crate::trace::Span;
+use crate::trace::{Lever, Span};
 
 /// What to show.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -66,4 +74,6 @@ pub struct Caption {
     pub what: Vec<Span>,
     pub why: Vec<Span>,
     pub llvm: &'static str,
+    pub remedy: Vec<Span>,
+    pub lever: Option<Lever>,
 }

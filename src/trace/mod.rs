@@ -17,7 +17,7 @@ pub use edit::{Change, Edit};
 pub use phrase::{Phrase, Span, SpanKind, Term, plain};
 pub use recorder::Recorder;
 pub use remark::{Remark, RemarkKind, source_location};
-pub use step::{Advice, Lanes, Mark, Note, Provenance, Section, SectionData, Step, Tag, TagData};
+pub use step::{Advice, Lanes, Lever, Mark, Note, Provenance, Section, SectionData, Step, Tag, TagData};
 pub use table::{Cell, Row, Table};
 
 pub(crate) use phrase::phrase;

@@ -49,6 +49,17 @@ pub struct Note {
     pub llvm: &'static str,
     pub tag: Option<Tag>,
     pub marks: Vec<Mark>,
+    /// For a refusal: what would change the verdict.
+    pub remedy: Phrase,
+    pub lever: Option<Lever>,
+}
+
+/// The option that a verdict rests on, with its present value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lever {
+    Number(&'static str, f64),
+    /// One that is off.
+    Switch(&'static str),
 }
 
 /// Something to point at, besides what the step's edits touch.

@@ -1,18 +1,42 @@
 //! What happens in the step, why, and where LLVM does it.
 
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::Rerun;
 use super::parts::{Same, sentence};
 use crate::scene::Scene;
-use crate::trace::Span;
+use crate::trace::{Lever, Span};
 
 #[derive(PartialEq, Properties)]
 pub struct SceneProps {
     pub scene: Same<Scene>,
 }
 
+#[derive(PartialEq, Properties)]
+pub struct CaptionProps {
+    pub scene: Same<Scene>,
+    pub on_rerun: Callback<Rerun>,
+}
+
+fn control(lever: Lever, on_rerun: &Callback<Rerun>) -> Html {
+    match lever {
+        Lever::Switch(name) => {
+            html! { <button class="link" onclick={on_rerun.reform(move |_| Rerun::With(name, 1.0))}>{ "Run with " }<code>{ format!("-{name}") }</code></button> }
+        }
+        Lever::Number(name, value) => {
+            let on_rerun = on_rerun.clone();
+            let oninput = move |event: InputEvent| {
+                let typed = event.target_unchecked_into::<HtmlInputElement>().value().parse::<u32>();
+                typed.into_iter().for_each(|value| on_rerun.emit(Rerun::With(name, value.into())));
+            };
+            html! { <label><code>{ format!("-{name}") }</code><input type="number" min="0" value={value.to_string()} {oninput} /></label> }
+        }
+    }
+}
+
 #[component]
-pub fn Caption(SceneProps { scene }: &SceneProps) -> Html {
+pub fn Caption(CaptionProps { scene, on_rerun }: &CaptionProps) -> Html {
     let caption = &scene.caption;
     html! {
         <div class="caption" aria-live="polite">
@@ -20,6 +44,9 @@ pub fn Caption(SceneProps { scene }: &SceneProps) -> Html {
             <p class="why">{ sentence(&caption.why) }</p>
             if !caption.llvm.is_empty() {
                 <p class="llvm">{ "In LLVM 22" }<code>{ caption.llvm }</code></p>
+            }
+            if !caption.remedy.is_empty() || caption.lever.is_some() {
+                <p class="remedy"><span>{ sentence(&caption.remedy) }</span>{ caption.lever.map(|lever| control(lever, on_rerun)) }</p>
             }
         </div>
     }
@@ -29,17 +56,17 @@ pub fn Caption(SceneProps { scene }: &SceneProps) -> Html {
 pub struct AdviceProps {
     pub why: Vec<Span>,
     pub pass: &'static str,
-    pub on_advice: Callback<&'static str>,
+    pub on_rerun: Callback<Rerun>,
 }
 
 /// Why the run changed nothing, with the remedy.
 #[component]
-pub fn Advice(AdviceProps { why, pass, on_advice }: &AdviceProps) -> Html {
+pub fn Advice(AdviceProps { why, pass, on_rerun }: &AdviceProps) -> Html {
     let pass = *pass;
     html! {
         <div class="advice" role="note">
             <p>{ sentence(why) }</p>
-            <button class="primary" onclick={on_advice.reform(move |_| pass)}>{ format!("Run {pass} first") }</button>
+            <button class="primary" onclick={on_rerun.reform(move |_| Rerun::After(pass))}>{ format!("Run {pass} first") }</button>
         </div>
     }
 }

@@ -8,7 +8,8 @@ use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::parts::media_matches;
-use crate::player::Player;
+use crate::player::{Player, Study};
+use crate::scene::Walk;
 use crate::trace::Trace;
 
 #[derive(Default)]
@@ -41,6 +42,10 @@ impl Controller {
         self.0.player.borrow()
     }
 
+    pub fn walks(&self, arguments: &str) -> Option<[Walk; 2]> {
+        self.0.player.borrow_mut().walks(arguments)
+    }
+
     pub fn error(&self) -> Option<AttrValue> {
         self.0.error.borrow().clone()
     }
@@ -52,6 +57,10 @@ impl Controller {
     /// Starts over with another trace. `set_up` runs before anything is drawn or announced.
     pub fn load(&self, trace: Trace, set_up: impl FnOnce(&mut Player)) {
         let mut player = Player::new(trace, self.player().settings());
+        let Study { is_open, is_running, is_presenting, is_predicting, .. } = *self.player().study();
+        player.set_study(|study| {
+            *study = Study { is_open, is_running, is_presenting, is_predicting, ..Study::default() }
+        });
         set_up(&mut player);
         self.reset(player, None);
     }

@@ -27,10 +27,10 @@ pub fn Transport(TransportProps { controller, playing }: &TransportProps) -> Htm
             <button aria-label="Previous step" onclick={controller.command(|player| player.navigate(Playlist::before))}>
                 { icon(icons::BACK) }<kbd>{ "←" }</kbd>
             </button>
-            <button class="primary" aria-label={if *playing { "Pause" } else { "Play" }} onclick={controller.command(Player::toggle_playing)}>
+            <button class="primary" aria-label={if *playing { "Pause (Space)" } else { "Play (Space)" }} onclick={controller.command(Player::toggle_playing)}>
                 { icon(if *playing { icons::PAUSE } else { icons::PLAY }) }<kbd>{ "Space" }</kbd>
             </button>
-            <button aria-label="Next step" onclick={controller.command(|player| player.navigate(Playlist::after))}>
+            <button aria-label="Next step" onclick={controller.command(Player::forward)}>
                 { icon(icons::FORWARD) }<kbd>{ "→" }</kbd>
             </button>
         </div>

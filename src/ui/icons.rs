@@ -12,6 +12,7 @@ pub const SINGLE: &str = "M2 3.5h12v9h-12z";
 pub const TEXT: &str = "M2.5 4h11M5 8h8.5M5 12h6";
 pub const CODE: &str = "M5.5 4.5l-3.5 3.5l3.5 3.5M10.5 4.5l3.5 3.5l-3.5 3.5";
 pub const THEME: &str = "M13.5 9.5a5.8 5.8 0 1 1-7-7a4.8 4.8 0 0 0 7 7z";
+pub const TOOLS: &str = "M6.5 2.5a4 4 0 1 0 0 8a4 4 0 1 0 0-8M9.5 9.5l4 4";
 pub const SHARE: &str = "M8 10v-8M5 4.5l3-2.5l3 2.5M3 8v5.5h10v-5.5";
 pub const BOOK: &str =
     "M8 4.5c-1.5-1.2-3.5-1.5-6-1.2v9c2.5-.3 4.5 0 6 1.2c1.5-1.2 3.5-1.5 6-1.2v-9c-2.5-.3-4.5 0-6 1.2v9";

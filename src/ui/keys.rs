@@ -22,13 +22,15 @@ pub fn handle(controller: &Controller, event: &KeyboardEvent) {
         return;
     }
     let command: fn(&mut Player) = match event.key().as_str() {
-        "ArrowRight" | "ArrowDown" => |player| player.navigate(Playlist::after),
+        "ArrowRight" | "ArrowDown" => Player::forward,
         "ArrowLeft" | "ArrowUp" => |player| player.navigate(Playlist::before),
         "PageDown" => |player| player.navigate(Playlist::next_phase),
         "PageUp" => |player| player.navigate(Playlist::previous_phase),
         "Home" => |player| player.navigate(|playlist, _| playlist.first()),
         "End" => |player| player.navigate(|playlist, _| playlist.last()),
-        " " if closest(event, "button").is_none() => Player::toggle_playing,
+        " " if closest(event, "button, summary").is_none() => Player::toggle_playing,
+        "p" | "P" => |player| player.set_study(|study| study.is_presenting ^= true),
+        "t" | "T" => |player| player.set_study(|study| study.is_open ^= true),
         "f" | "F" => toggle_fit,
         "+" | "=" => |player| player.zoom(ZOOM_STEP, Point::default()),
         "-" => |player| player.zoom(1.0 / ZOOM_STEP, Point::default()),
@@ -38,6 +40,7 @@ pub fn handle(controller: &Controller, event: &KeyboardEvent) {
     controller.act(command);
     // At either end, the keys that scroll a page go back to doing that.
     if controller.player().step() != before
+        || controller.player().study().question.is_some()
         || !matches!(event.key().as_str(), "ArrowDown" | "ArrowUp" | "PageDown" | "PageUp" | "Home" | "End")
     {
         event.prevent_default();

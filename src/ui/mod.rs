@@ -11,14 +11,16 @@ mod outline;
 mod panes;
 mod parts;
 mod pointer;
+mod runner;
 mod table;
 mod toolbar;
+mod tools;
 mod viewer;
 
 pub use app::{App, AppProps, Host, Message};
 pub use controller::Controller;
 pub use toolbar::element_toolbar;
-pub use viewer::{Viewer, ViewerProps};
+pub use viewer::{Rerun, Viewer, ViewerProps};
 
 /// For `adoptedStyleSheets`: a strict Content-Security-Policy blocks `<style>` and `style=`.
 pub const STYLESHEET: &str = concat!(
@@ -27,5 +29,6 @@ pub const STYLESHEET: &str = concat!(
     include_str!("style/viewer.css"),
     include_str!("style/compact.css"),
     include_str!("style/graph.css"),
+    include_str!("style/study.css"),
     include_str!("style/editor.css"),
 );

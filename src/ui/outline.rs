@@ -29,7 +29,7 @@ pub fn OutlineList(PlaceProps { controller, playlist, step }: &PlaceProps) -> Ht
     let list = use_node_ref();
     use_effect_with((list.clone(), playlist.clone(), *step), |(list, ..)| scroll_to(list, "[aria-current]"));
     let tree = Tree { playlist, current: playlist.stops[playlist.position(*step)] };
-    html! { <nav ref={list} aria-label="Steps" onclick={go_to_item::<MouseEvent>(controller)}>{ tree.items(&playlist.stops, 0) }</nav> }
+    html! { <div class="outline" ref={list} role="group" aria-label="Steps" onclick={go_to_item::<MouseEvent>(controller)}>{ tree.items(&playlist.stops, 0) }</div> }
 }
 
 struct Tree<'a> {

@@ -10,10 +10,11 @@ use super::Controller;
 use super::icons::{self, icon};
 use super::parts::{Same, badge, number_under};
 use super::pointer::{use_pointer, zoom_by_wheel};
+use super::tools::prediction;
 use crate::layout::Size;
 use crate::player::Picture;
-use crate::scene::Camera;
-use crate::scene::draw::{Moment, Shape, draw};
+use crate::scene::draw::{Moment, Shape, draw, draw_highlight};
+use crate::scene::{Camera, Highlight, Inquiry};
 
 /// The height of a pane's title, as in the style sheet.
 const TITLE_HEIGHT: f32 = 34.0;
@@ -27,7 +28,7 @@ pub struct PanesProps {
 }
 
 /// `pointed` is the number of the paired values under the pointer.
-fn node(shape: Shape, pointed: Option<&str>) -> Html {
+pub(super) fn node(shape: Shape, pointed: Option<&str>) -> Html {
     let mut tag = VTag::new(shape.tag);
     if shape.attributes.iter().any(|(name, value)| *name == "data-pair" && Some(value.as_str()) == pointed) {
         tag.add_attribute("data-pointed", "");
@@ -41,7 +42,14 @@ fn node(shape: Shape, pointed: Option<&str>) -> Html {
     tag.into()
 }
 
-fn canvas(picture: &Picture, moment: Moment, camera: Camera, size: Size, pointed: Option<&str>) -> Html {
+fn canvas(
+    picture: &Picture,
+    moment: Moment,
+    camera: Camera,
+    size: Size,
+    pointed: Option<&str>,
+    highlight: &Highlight,
+) -> Html {
     let view = camera.view(size);
     let label = if moment == Moment::Before {
         "The control-flow graph before the step"
@@ -51,7 +59,7 @@ fn canvas(picture: &Picture, moment: Moment, camera: Camera, size: Size, pointed
     html! {
         <svg class="graph" role="img" aria-label={label} width={size.width.to_string()} height={size.height.to_string()}
             viewBox={format!("{} {} {} {}", view.left, view.top, view.width(), view.height())} opacity={picture.opacity.to_string()}>
-            { for draw(picture.graph(), moment, view).into_iter().map(|shape| node(shape, pointed)) }
+            { for draw(picture.graph(), moment, view).into_iter().chain([draw_highlight(picture.graph(), highlight)]).map(|shape| node(shape, pointed)) }
         </svg>
     }
 }
@@ -65,34 +73,48 @@ pub fn Panes(PanesProps { controller, picture, wheel_zooms }: &PanesProps) -> Ht
     });
 
     let pointed = use_state_eq(|| None::<String>);
+    let was_on_word = use_mut_ref(|| false);
     let onpointerover =
-        use_callback(pointed.setter(), |event: PointerEvent, pointed| pointed.set(number_under(&event, "data-pair")));
+        use_callback((pointed.setter(), controller.clone()), move |event: PointerEvent, (pointed, controller)| {
+            pointed.set(number_under(&event, "data-pair"));
+            let word = number_under(&event, "data-word").zip(number_under(&event, "data-id"));
+            if was_on_word.replace(word.is_some()) || word.is_some() {
+                controller.act(|player| {
+                    player.inquire(word.map(|(text, block)| Inquiry::Word {
+                        block,
+                        text,
+                        entry: number_under(&event, "data-entry"),
+                    }))
+                });
+            }
+        });
 
     let (settings, still) = (controller.player().settings(), &picture.still);
     let [before, after] =
         [still.before_width, settings.area.width - still.before_width].map(|width| Size { width, ..settings.area });
     let before_camera = if still.is_widened { Camera::fitting(picture.graph().bounds, before) } else { still.camera };
-    let faults = &still.scene.faults;
+    let (faults, is_split) = (&still.scene.faults, controller.player().is_split());
     html! {
         <div class="graphs">
+            { prediction(controller) }
             <div class="panes" ref={frame} {onpointerdown} {onpointermove} {onpointerover} onpointercancel={onpointerup.clone()} {onpointerup} {onwheel}>
-                if settings.split {
+                if is_split {
                     <section key="before" data-pane="before">
                         <h2>{ "Before" }</h2>
-                        { canvas(picture, Moment::Before, before_camera, before, pointed.as_deref()) }
+                        { canvas(picture, Moment::Before, before_camera, before, pointed.as_deref(), &Highlight::default()) }
                     </section>
                 }
                 <section key="after" data-pane="after">
                     <h2>
-                        if settings.split { { "After" } }
+                        <span class={(!is_split).then_some("unseen")}>{ "After" }</span>
                         if still.is_widened && controller.player().step() > 0 { <span class="aside">{ "This step changes nothing" }</span> }
                         if !faults.is_empty() {
-                            <span class="invalid" title={faults.join(", ")}>
+                            <button class="invalid" title="List what is owed" onclick={controller.command(|player| player.set_study(|study| study.is_open = true))}>
                                 { icon(icons::WARNING) }<b>{ "IR invalid for now" }</b><span>{ faults.join(" · ") }</span>
-                            </span>
+                            </button>
                         }
                     </h2>
-                    { canvas(picture, Moment::After(picture.progress), still.camera, after, pointed.as_deref()) }
+                    { canvas(picture, Moment::After(picture.progress), still.camera, after, pointed.as_deref(), &controller.player().study().highlight) }
                 </section>
             </div>
             <ul class="legend">

@@ -63,7 +63,7 @@ impl Gesture {
     fn release(&mut self, controller: &Controller, event: &PointerEvent) {
         self.pointers.retain(|pointer| pointer.0 != event.pointer_id());
         if let Some(block) = self.block.take().filter(|_| event.type_() == "pointerup") {
-            controller.act(|player| player.toggle_block(block));
+            controller.act(|player| player.click_block(block));
         }
     }
 }

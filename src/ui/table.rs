@@ -58,7 +58,7 @@ pub fn PassTable(SceneProps { scene }: &SceneProps) -> Html {
         <section class="table">
             <h2>{ table.title }</h2>
             <p>{ table.about }</p>
-            <div ref={frame}>
+            <div ref={frame} tabindex="0">
                 if !table.links.is_empty() { { arrows(table) } }
                 <table>
                     if !table.columns.is_empty() {

@@ -63,10 +63,11 @@ pub struct ViewToolsProps {
     pub controller: Controller,
     pub split: bool,
     pub with_listing: bool,
+    pub with_tools: bool,
 }
 
 #[component]
-pub fn ViewTools(ViewToolsProps { controller, split, with_listing }: &ViewToolsProps) -> Html {
+pub fn ViewTools(ViewToolsProps { controller, split, with_listing, with_tools }: &ViewToolsProps) -> Html {
     let view = |label: &'static str, path: &'static str, own: bool| {
         html! {
             <button aria-label={label} aria-pressed={(*split == own).to_string()}
@@ -81,6 +82,10 @@ pub fn ViewTools(ViewToolsProps { controller, split, with_listing }: &ViewToolsP
             <div class="views segmented">{ view("Before / After", icons::SPLIT, true) }{ view("Single", icons::SINGLE, false) }</div>
             <button aria-label="IR text" aria-pressed={with_listing.to_string()} onclick={toggle_listing}>
                 { icon(icons::TEXT) }<span>{ "IR text" }</span>
+            </button>
+            <button aria-label="Tools" title="Run the code, predict steps, ask the graph (T)" aria-pressed={with_tools.to_string()}
+                onclick={controller.command(|player| player.set_study(|study| study.is_open ^= true))}>
+                { icon(icons::TOOLS) }<span>{ "Tools" }</span>
             </button>
         </>
     }

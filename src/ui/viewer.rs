@@ -9,8 +9,10 @@ use super::listing::Listing;
 use super::outline::OutlineList;
 use super::panes::Panes;
 use super::parts::{Same, closest, when};
+use super::runner::Runner;
 use super::table::PassTable;
 use super::toolbar::{FunctionPicker, ViewTools};
+use super::tools::tools;
 use super::{Controller, keys};
 
 #[derive(PartialEq, Properties)]
@@ -20,12 +22,23 @@ pub struct ViewerProps {
     pub toolbar: [Html; 4],
     /// Whether the viewer is the whole page, which then has nothing to scroll.
     pub is_app: bool,
-    /// Asks for a run with this pass in front.
-    pub on_advice: Callback<&'static str>,
+    pub on_rerun: Callback<Rerun>,
+    /// Stands in the outline's place, given the step.
+    #[prop_or_default]
+    pub guide: Option<Callback<usize, Html>>,
+}
+
+/// How the user wants the passes run again.
+#[derive(Clone, Copy)]
+pub enum Rerun {
+    /// With this pass in front.
+    After(&'static str),
+    /// With an option set, and at the same step.
+    With(&'static str, f64),
 }
 
 #[component]
-pub fn Viewer(ViewerProps { controller, toolbar, is_app, on_advice }: &ViewerProps) -> Html {
+pub fn Viewer(ViewerProps { controller, toolbar, is_app, on_rerun, guide }: &ViewerProps) -> Html {
     let (root, redraw) = (use_node_ref(), use_force_update());
     controller.on_change(Callback::from(move |()| redraw.force_update()));
     let onkeydown = use_callback(controller.clone(), |event, controller| keys::handle(controller, &event));
@@ -34,34 +47,44 @@ pub fn Viewer(ViewerProps { controller, toolbar, is_app, on_advice }: &ViewerPro
     let onclick = when(&take_focus, |event: MouseEvent| {
         closest(&event, "button:not([aria-haspopup])").filter(|_| event.detail() > 0).map(drop)
     });
-    let onchange = take_focus.reform(|_: Event| ());
+    let onchange = when(&take_focus, |event: Event| closest(&event, "header select").map(drop));
 
     let player = controller.player();
     let (scene, playlist, step) = (Same(player.still().scene.clone()), Same(player.playlist().clone()), player.step());
     let (settings, is_app) = (player.settings(), *is_app);
+    let study = player.study();
     let [brand, first, second, last] = toolbar.clone();
     let controller = || controller.clone();
     html! {
-        <div ref={root} class={classes!("viewer", is_app.then_some("in-app"))} tabindex="0" role="group" aria-label="phiscope"
+        <div ref={root} class={classes!("viewer", is_app.then_some("in-app"), study.is_presenting.then_some("presenting"))} tabindex="0" role="group" aria-label="phiscope"
             data-step={step.to_string()} data-moving={player.is_moving().then_some("")} {onkeydown} {onclick} {onchange}>
             <header>
                 <div class="brand">{ brand }</div>
                 { first }
                 <FunctionPicker controller={controller()} playlist={playlist.clone()} shown={playlist.function_at(step)} />
                 { second }
-                <ViewTools controller={controller()} split={settings.split} with_listing={settings.with_listing} />
+                <ViewTools controller={controller()} split={settings.split} with_listing={settings.with_listing} with_tools={study.is_open} />
                 { last }
             </header>
-            <aside>
-                <OutlineList controller={controller()} playlist={playlist.clone()} {step} />
+            <div class="side">
+                if let Some(guide) = guide {
+                    { guide.emit(step) }
+                } else {
+                    <OutlineList controller={controller()} playlist={playlist.clone()} {step} />
+                }
                 <PassTable scene={scene.clone()} />
-            </aside>
+            </div>
             if let Some((why, pass)) = &playlist.outline.advice {
-                <Advice why={why.clone()} pass={*pass} {on_advice} />
+                <Advice why={why.clone()} pass={*pass} {on_rerun} />
             }
-            <Caption scene={scene.clone()} />
+            <Caption scene={scene.clone()} {on_rerun} />
             <div class="stage">
-                <Panes controller={controller()} picture={Same(player.picture().into())} wheel_zooms={is_app} />
+                if study.is_running {
+                    <Runner controller={controller()} playlist={playlist.clone()} {step} />
+                } else {
+                    <Panes controller={controller()} picture={Same(player.picture().into())} wheel_zooms={is_app} />
+                }
+                if study.is_open { { tools(&controller()) } }
                 if settings.with_listing {
                     <Listing {scene} />
                 }

@@ -8,7 +8,7 @@ use yew::{AppHandle, Callback, Renderer};
 use super::thrown;
 use crate::engine::{Error, Request};
 use crate::player::{Player, Playlist};
-use crate::ui::{Controller, Viewer, ViewerProps, element_toolbar};
+use crate::ui::{Controller, Rerun, Viewer, ViewerProps, element_toolbar};
 
 #[wasm_bindgen]
 extern "C" {
@@ -21,6 +21,9 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     fn prepend(this: &ScopeHost, pass: &str);
+
+    #[wasm_bindgen(method, js_name = setOption)]
+    fn set_option(this: &ScopeHost, name: &str, value: f64);
 
     #[wasm_bindgen(method, js_name = toggleFullScreen)]
     fn toggle_full_screen(this: &ScopeHost);
@@ -68,8 +71,11 @@ impl Scope {
         let controller = Controller::new(callback(&host, ScopeHost::moved));
         let open = has_app.then(|| callback(&host, |host, _| host.open_in_app()));
         let toolbar = element_toolbar(callback(&host, |host, _| host.toggle_full_screen()), open);
-        let on_advice = callback(&host, |host, pass: &'static str| host.prepend(pass));
-        let props = ViewerProps { controller: controller.clone(), toolbar, is_app: false, on_advice };
+        let on_rerun = callback(&host, |host, rerun| match rerun {
+            Rerun::After(pass) => host.prepend(pass),
+            Rerun::With(name, value) => host.set_option(name, value),
+        });
+        let props = ViewerProps { controller: controller.clone(), toolbar, is_app: false, on_rerun, guide: None };
         Self { controller, viewer: Renderer::with_root_and_props(root, props).render() }
     }
 

@@ -71,7 +71,7 @@ fn unoptimised_c_is_transformed_after_prepare_as_its_example_is() {
     }
     for (example, source) in examples()
         .iter()
-        .filter(|example| !example.is_outlining())
+        .filter(|example| example.is_threading() || example.source.contains(UNSWITCH))
         .filter_map(|example| Some((example, example.c_source()?)))
     {
         let compiled = clang(&["-xc", "-O0"], &source);

@@ -9,6 +9,7 @@ mod loops;
 mod outlining;
 mod pictures;
 mod player;
+mod running;
 mod snapshots;
 mod support;
 mod undo;

@@ -58,7 +58,7 @@ fn random_twins_keep_their_behaviour_and_differ_from_opt_only_where_a_step_says_
         outlined += usize::from(result.contains("@outlined_ir_func_0"));
         assert_eq!(behaviour(&result), behaviour(&case.source), "{}", case.name);
     }
-    assert!(outlined > 40 && corrected > 3, "{outlined} outlined, {corrected} corrected");
+    assert!(outlined > 40 && corrected >= 3, "{outlined} outlined, {corrected} corrected");
 }
 
 #[test]

@@ -95,7 +95,8 @@ fn the_camera_keeps_each_edit_in_view_and_readable() {
             // Part of the margin around the focus may be cut off.
             let view = still.camera.view(Size { width: 508.0, height: 518.0 });
             assert!(
-                view.union(focus.grown(-8.0)) == view && still.camera.scale > 0.6,
+                [focus.grown(-8.0), still.scene.graph.bounds].iter().any(|&needed| view.union(needed) == view)
+                    && still.camera.scale > 0.6,
                 "{} at step {step}: {:?}",
                 case.name,
                 still.camera

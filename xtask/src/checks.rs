@@ -12,7 +12,7 @@ pub fn run_all(sh: &Shell, toolchain: &Toolchain) -> Result<()> {
     toolchain.cargo(sh, "clippy")?.args(["--all-targets", "--", "-D", "warnings"]).run()?;
     cmd!(sh, "cargo test --package phiscope").run()?;
 
-    site::build(sh, toolchain)?;
+    site::build(sh, toolchain, site::Effort::Release)?;
     let npm = which::which("npm").context("the JavaScript checks need Node.js 20 and npm")?;
     cmd!(sh, "{npm} ci --ignore-scripts").run()?;
     cmd!(sh, "{npm} run lint").run()?;

@@ -9,13 +9,20 @@ mod toolchain;
 use std::path::Path;
 
 use anyhow::Result;
-use clap::{Arg, Command, value_parser};
+use clap::{Arg, ArgAction, Command, value_parser};
 use xshell::Shell;
 
 fn main() -> Result<()> {
     let port = Arg::new("port").long("port").value_parser(value_parser!(u16)).default_value("8080");
     let matches = Command::new("cargo xtask")
         .subcommand_required(true)
+        .arg(
+            Arg::new("quick")
+                .long("quick")
+                .global(true)
+                .action(ArgAction::SetTrue)
+                .help("Build the WebAssembly unoptimised"),
+        )
         .subcommand(Command::new("wasm").about("Build the WebAssembly module into pkg/"))
         .subcommand(Command::new("dist").about("Write the app and the manual to dist/, for any static host"))
         .subcommand(Command::new("serve").about("Build the app and serve it on this machine").arg(port))
@@ -24,11 +31,14 @@ fn main() -> Result<()> {
     let sh = Shell::new()?;
     sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the checkout"));
     let toolchain = toolchain::Toolchain::find(&sh)?;
+    let effort = if matches.get_flag("quick") { site::Effort::Quick } else { site::Effort::Release };
     match matches.subcommand() {
-        Some(("wasm", _)) => site::build_wasm(&sh, &toolchain),
-        Some(("dist", _)) => site::build(&sh, &toolchain).map(|folder| println!("The app is in {}", folder.display())),
+        Some(("wasm", _)) => site::build_wasm(&sh, &toolchain, effort),
+        Some(("dist", _)) => {
+            site::build(&sh, &toolchain, effort).map(|folder| println!("The app is in {}", folder.display()))
+        }
         Some(("serve", options)) => {
-            server::serve(&site::build(&sh, &toolchain)?, *options.get_one("port").expect("it has a default"))
+            server::serve(&site::build(&sh, &toolchain, effort)?, *options.get_one("port").expect("it has a default"))
         }
         _ => checks::run_all(&sh, &toolchain),
     }

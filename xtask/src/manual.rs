@@ -7,9 +7,10 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
 use xshell::Shell;
 
 /// Each page's source, its name on the site, and its title.
-const PAGES: [(&str, &str, &str); 7] = [
+const PAGES: [(&str, &str, &str); 8] = [
     ("README.md", "index", "phiscope"),
     ("docs/page.md", "page", "The page"),
+    ("docs/lessons.md", "lessons", "Lessons"),
     ("docs/passes.md", "passes", "The passes"),
     ("docs/embedding.md", "embedding", "Embedding"),
     ("docs/sharing.md", "sharing", "Links and exports"),

@@ -18,13 +18,22 @@ const WASM_FEATURES: [&str; 6] = [
     "--enable-sign-ext",
 ];
 
-pub fn build_wasm(sh: &Shell, toolchain: &Toolchain) -> Result<()> {
-    toolchain.cargo(sh, "rustc")?.args(["--lib", "--crate-type", "cdylib", "--profile", "wasm"]).run()?;
-    let compiled = Toolchain::target_folder(sh).join(WASM_TARGET).join("wasm/phiscope.wasm");
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Builds in seconds, and is large and slow.
+    Quick,
+    Release,
+}
+
+pub fn build_wasm(sh: &Shell, toolchain: &Toolchain, effort: Effort) -> Result<()> {
+    let profile = if effort == Effort::Quick { "quick" } else { "wasm" };
+    toolchain.cargo(sh, "rustc")?.args(["--lib", "--crate-type", "cdylib", "--profile", profile]).run()?;
+    let compiled = Toolchain::target_folder(sh).join(WASM_TARGET).join(profile).join("phiscope.wasm");
     let generated = sh.current_dir().join("pkg/generated");
     Bindgen::new().input_path(compiled).web(true)?.typescript(true).remove_name_section(true).generate(&generated)?;
     let module = generated.join("phiscope_bg.wasm");
     match toolchain.program("wasm-opt") {
+        _ if effort == Effort::Quick => {}
         Some(wasm_opt) => cmd!(sh, "{wasm_opt} -Oz {WASM_FEATURES...} {module} -o {module}").run()?,
         None => eprintln!("wasm-opt is not on PATH, so the module stays a little larger."),
     }
@@ -32,8 +41,8 @@ pub fn build_wasm(sh: &Shell, toolchain: &Toolchain) -> Result<()> {
 }
 
 /// Returns the folder that holds the site.
-pub fn build(sh: &Shell, toolchain: &Toolchain) -> Result<PathBuf> {
-    build_wasm(sh, toolchain)?;
+pub fn build(sh: &Shell, toolchain: &Toolchain, effort: Effort) -> Result<PathBuf> {
+    build_wasm(sh, toolchain, effort)?;
     let site = sh.current_dir().join("dist");
     sh.remove_path(&site)?;
     copy_folder(sh, Path::new("www"), &site)?;

@@ -42,8 +42,8 @@ pub(super) fn promote_locals(rec: &mut Recorder) {
         let remaining = rec.section(phrase!("Simple cases"), |rec| take_shortcuts(rec, ready));
         if !remaining.is_empty() {
             let phis = rec.section(phrase!("Place PHIs"), |rec| placement::place_phis(rec, &remaining));
-            rec.section(phrase!("Rename"), |rec| rename::rename(rec, &remaining, &phis));
-            rec.section(phrase!("Tidy PHIs"), |rec| rename::finish(rec, &remaining, phis));
+            let reached = rec.section(phrase!("Rename"), |rec| rename::rename(rec, &remaining, &phis));
+            rec.section(phrase!("Tidy PHIs"), |rec| rename::finish(rec, &remaining, phis, &reached));
         }
     }
 }

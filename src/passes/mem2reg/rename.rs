@@ -4,7 +4,7 @@ use super::local::Local;
 use super::placement::NewPhis;
 use super::{debug, loads, wording};
 use crate::ir::{Block, HashMap, HashSet, IndexSet, Inst, Md, Opcode, Value};
-use crate::trace::Recorder;
+use crate::trace::{Mark, Note, Recorder};
 use crate::transform::{phis_of, simplified_phi};
 
 /// Per local: its value, and the source location of the store that set it.
@@ -18,7 +18,8 @@ struct Walk<'a> {
     shown: Vec<Option<Value>>,
 }
 
-pub(super) fn rename(rec: &mut Recorder, locals: &[Local], phis: &NewPhis) {
+/// Returns the blocks that it reached. The stores stay for now, as loads further on still read them.
+pub(super) fn rename(rec: &mut Recorder, locals: &[Local], phis: &NewPhis) -> HashSet<Block> {
     let by_address = locals.iter().map(|local| local.alloca.into()).zip(0..).collect();
     let mut walk = Walk { locals, phis, by_address, shown: vec![None; locals.len()] };
     rec.show_table(wording::current_values(locals));
@@ -35,6 +36,7 @@ pub(super) fn rename(rec: &mut Recorder, locals: &[Local], phis: &NewPhis) {
         }
     }
     rec.return_to_table(None);
+    visited
 }
 
 impl Walk<'_> {
@@ -60,7 +62,7 @@ impl Walk<'_> {
     }
 
     fn pass_through(&mut self, rec: &mut Recorder, block: Block, current: &mut Current) {
-        let (mut loads, mut stores) = (Vec::new(), Vec::new());
+        let (mut loads, mut stores, mut marks) = (Vec::new(), Vec::new(), Vec::new());
         for inst in Vec::from_iter(rec.insts(block)) {
             let Some(&local) = rec[inst].values().next_back().and_then(|address| self.by_address.get(&address)) else {
                 continue;
@@ -72,12 +74,12 @@ impl Walk<'_> {
                 current[local] = (rec[inst].operand(0), rec.attached(inst, "dbg"));
                 stores.push((self.locals[local].alloca, current[local].0));
                 debug::describe_store(rec, &self.locals[local], inst);
-                rec.erase(inst);
+                marks.push(Mark::Inst(inst, "noted"));
             }
         }
-        if rec.has_pending_edits() {
+        if rec.has_pending_edits() || !stores.is_empty() {
             self.show(rec, current);
-            rec.step(wording::block_renamed(block, &loads, &stores));
+            rec.step(Note { marks, ..wording::block_renamed(block, &loads, &stores) });
         }
     }
 
@@ -90,8 +92,15 @@ impl Walk<'_> {
     }
 }
 
-pub(super) fn finish(rec: &mut Recorder, locals: &[Local], phis: NewPhis) {
-    locals.iter().for_each(|local| local.erase(rec));
+pub(super) fn finish(rec: &mut Recorder, locals: &[Local], phis: NewPhis, reached: &HashSet<Block>) {
+    for local in locals {
+        let stores = Vec::from_iter(
+            rec.users(local.alloca.into())
+                .filter(|&user| rec[user].opcode == Opcode::Store && reached.contains(&rec.block_of(user))),
+        );
+        stores.into_iter().for_each(|store| rec.erase(store));
+        local.erase(rec);
+    }
     rec.step(wording::locals_erased(locals));
     let mut phis: Vec<Inst> = phis.into_keys().collect();
     let mut settled = usize::MAX;

@@ -172,7 +172,9 @@ pub fn block_renamed(block: Block, loads: &[(Inst, Value)], stores: &[(Inst, Val
     Note {
         title: phrase!("Rename in {block}", block),
         what: phrase!(template, block, read, written),
-        why: phrase!("The walk knows what each local holds, so its loads and stores have nothing left to do."),
+        why: phrase!(
+            "The walk knows what each local holds, so a load has nothing left to do. The stores go when the last load has."
+        ),
         llvm: "RenamePass",
         ..Note::default()
     }
@@ -182,10 +184,10 @@ pub fn locals_erased(locals: &[Local]) -> Note {
     Note {
         title: phrase!("Erase the locals"),
         what: phrase!(
-            "The memory for {locals} is given up.",
+            "The memory for {locals} is given up, with the stores to it.",
             locals = Term::list(locals.iter().map(|local| local.alloca))
         ),
-        why: phrase!("No load or store that can run refers to it any more."),
+        why: phrase!("No load that can run reads it any more."),
         llvm: "PromoteMem2Reg::run",
         ..Note::default()
     }

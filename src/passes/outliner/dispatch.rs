@@ -27,7 +27,7 @@ fn add_switch(rec: &mut Recorder, shared: &Shared, exit: usize, code: usize) {
     for (number, block) in shared.store_sets.iter().enumerate().filter_map(|(number, set)| Some((number, set[exit]?))) {
         let case = rec.int(Type::I32, number as i128);
         rec.add_entry(switch, case.into(), block);
-        rec.set_operand(rec.terminator_of(block), 0, last.into());
+        rec.append(InstData::branch(last), block);
     }
     rec.begin_stage();
     rec.step(wording::switch_added(stub, selector, last));

@@ -111,8 +111,8 @@ pub(super) fn merge(
     show(rec, [shared.function]);
     rec.return_to_table(None);
     faults.extend(faults::before_dispatch(rec, &shared));
-    dispatch::finish(rec, &shared);
     promises::weaken(rec, weakened);
+    dispatch::finish(rec, &shared);
     faults.into_iter().for_each(|fault| rec.step(wording::fault_avoided(fault)));
     show(rec, [shared.function].into_iter().chain(extracted.iter().map(|region| region.caller)));
     rec.begin_stage();

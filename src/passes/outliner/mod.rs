@@ -139,7 +139,7 @@ fn plan_all(rec: &mut Recorder, mut groups: Vec<Group>, options: &Options) -> Ve
             Ok(plan) if plan.pays(options) => plans.push(plan),
             Ok(plan) => {
                 remarks::not_worth_it(rec, &plan);
-                refusals.push(Refusal::Cost(plan));
+                refusals.push(Refusal::Cost(Box::new(plan)));
             }
             Err(refusal) => refusals.push(refusal),
         }

@@ -3,7 +3,7 @@
 use super::merging::{Member, Shared};
 use super::{calls, exit_phis, show, wording};
 use crate::analysis::Dominators;
-use crate::ir::{Block, Global, HashSet, Inst, InstData, Module, Opcode, Value};
+use crate::ir::{Block, Global, HashSet, Inst, Module, Opcode, Value};
 use crate::trace::Recorder;
 
 /// By exit, its output block if it has anything to store.
@@ -29,7 +29,7 @@ pub(super) fn stores_by_exit(module: &Module, function: Global, stubs: &[Block],
         .collect()
 }
 
-/// Adds a block per exit that stores each of `values` to its slot.
+/// Adds a block per exit that stores each of `values` to its slot. It gets its branch when it is put on the way out.
 fn build(
     rec: &mut Recorder,
     shared: &Shared,
@@ -44,7 +44,7 @@ fn build(
         values[exit]
             .iter()
             .for_each(|&(slot, value)| _ = rec.append(calls::store(value, shared.slot(rec, slot)), block));
-        rec.append(InstData::branch(shared.stubs[exit]), block);
+
         set[exit] = Some(block);
     }
     set

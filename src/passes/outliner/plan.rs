@@ -38,7 +38,7 @@ pub(super) struct Plan {
 }
 
 pub(super) enum Refusal {
-    Cost(Plan),
+    Cost(Box<Plan>),
     /// Too few of the `members` are left, this one having gone last.
     Region {
         members: usize,

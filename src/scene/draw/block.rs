@@ -145,6 +145,18 @@ fn draw_line(line: &Line, row: Rect, moment: Moment) -> Shape {
         let area = Rect { left: start - 2.0, right: start + word.length as f32 * CHAR_WIDTH + 2.0, ..row.grown(-1.0) };
         shapes.push(Shape::rect("pair", area, 4.0).with("data-pair", word.number));
     }
+    let mut start = left;
+    // In a PHI's entry, the last word names the edge.
+    let entry =
+        line.text.strip_suffix(" ]").filter(|_| !line.text.contains("label")).and_then(|text| text.rsplit(' ').next());
+    for piece in line.text.split_inclusive([' ', ',', '(', ')']) {
+        let word = piece.trim_end_matches([' ', ',', '(', ')']);
+        if line.pairs.is_empty() && (word.starts_with('%') || entry.is_some()) {
+            let area = Shape::rect("word", Rect { left: start, right: start + text_width(word), ..row }, 3.0);
+            shapes.push(area.with("data-word", word).with("data-entry", entry.unwrap_or_default()));
+        }
+        start += text_width(piece);
+    }
     shapes.push(Shape::text("code", Point::new(left, middle + BASELINE), &line.text));
     if line.presence != Presence::Kept && !line.continues {
         shapes.push(Shape::sign(is_added, Point::new(GUTTER / 2.0 + 0.5, middle), 6.0));

@@ -2,9 +2,11 @@
 
 mod block;
 mod edge;
+mod overlay;
 mod region;
 mod shape;
 
+pub use overlay::{draw_highlight, draw_walk};
 pub use shape::Shape;
 
 use super::{BlockView, Graph, Presence, Region};

@@ -4,6 +4,7 @@ mod draft;
 mod editor;
 mod host;
 mod intake;
+mod lesson;
 mod share;
 
 use std::rc::Rc;
@@ -19,11 +20,12 @@ pub use host::{Host, Visit};
 use super::icons::{self, icon};
 use super::parts::media_matches;
 use super::toolbar::Picker;
-use super::{Controller, Viewer};
+use super::{Controller, Rerun, Viewer};
 use crate::engine::Error;
 use crate::player::Player;
 use editor::Editor;
 use host::to_js;
+use lesson::{Lesson, LessonPanel};
 use share::Share;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -48,7 +50,9 @@ pub enum Dialog {
 pub enum Message {
     /// An index into the examples, or one past them for the user's own IR.
     Choose(usize),
-    Fetched(usize, Result<String, String>),
+    Fetched(usize, Result<Fetched, String>),
+    /// The lesson that a link was made in.
+    Resume(Result<Fetched, String>),
     /// The address has changed.
     Open(Visit),
     Fail(String),
@@ -58,8 +62,7 @@ pub enum Message {
     Receive(String),
     Edit(Draft),
     Run,
-    /// Runs again, with this pass in front.
-    Prepend(&'static str),
+    Rerun(Rerun),
     Moved,
     Show(Option<Dialog>),
     ToggleTheme,
@@ -74,9 +77,39 @@ pub struct App {
     /// The user's own text, kept while an example is shown.
     own: Option<Rc<Draft>>,
     chosen: usize,
+    lesson: Option<Rc<Lesson>>,
     error: Option<Error>,
     dialog: Option<Dialog>,
     _listeners: Vec<gloo::events::EventListener>,
+}
+
+/// An example's IR, or a lesson's.
+pub struct Fetched {
+    draft: Draft,
+    lesson: Option<Lesson>,
+}
+
+async fn fetch(host: Host, file: String) -> Result<Fetched, String> {
+    let text = async |file: &str| {
+        JsFuture::from(host.fetch_example(file))
+            .await
+            .ok()
+            .and_then(|text| text.as_string())
+            .ok_or(format!("{file} could not be loaded."))
+    };
+    if !file.ends_with(".md") {
+        return Ok(Fetched { draft: Draft::default().with_source(text(&file).await?), lesson: None });
+    }
+    let mut lesson = Lesson::parse(&text(&file).await?);
+    let [ir, c] = ["ir", "c"]
+        .map(|name| Some(format!("{}{}", file.trim_end_matches(|character| character != '/'), lesson.field(name)?)));
+    let mut draft =
+        Draft::default().with_source(text(&ir.ok_or(format!("{file} has no 'ir:' line in its header."))?).await?);
+    draft.passes = lesson.field("passes").map_or(draft.passes, String::from);
+    if let Some(file) = c {
+        lesson.c_source = Some(text(&file).await?);
+    }
+    Ok(Fetched { draft, lesson: Some(lesson) })
 }
 
 /// Goes where a link says or, failing that, to the first step worth seeing.
@@ -105,8 +138,8 @@ impl App {
     }
 
     /// Shows the draft as a new entry of the history.
-    fn run(&mut self, props: &AppProps) {
-        if self.show(None, None) {
+    fn run(&mut self, props: &AppProps, step: Option<&str>) {
+        if self.show(None, step) {
             let example = props.examples.get(self.chosen).map(|example| example.file.clone());
             if example.is_none() {
                 props.host.keep_draft(JsValue::UNDEFINED);
@@ -129,6 +162,7 @@ impl App {
     fn adopt(&mut self, draft: Draft, props: &AppProps) {
         self.draft = Rc::new(draft);
         self.own = Some(self.draft.clone());
+        self.lesson = None;
         self.chosen = props.examples.len();
     }
 
@@ -140,16 +174,11 @@ impl App {
     fn choose(&mut self, context: &Context<Self>, index: usize) {
         self.chosen = index;
         if let Some(Example { file, .. }) = context.props().examples.get(index) {
-            let (text, failure) = (
-                JsFuture::from(context.props().host.fetch_example(file)),
-                format!("The example {file} could not be loaded."),
-            );
-            context.link().send_future(async move {
-                Message::Fetched(index, text.await.ok().and_then(|text| text.as_string()).ok_or(failure))
-            });
+            let fetched = fetch(context.props().host.clone(), file.clone());
+            context.link().send_future(async move { Message::Fetched(index, fetched.await) });
         } else if let Some(own) = self.own.clone() {
-            self.draft = own;
-            self.run(context.props());
+            (self.draft, self.lesson) = (own, None);
+            self.run(context.props(), None);
         } else {
             self.dialog = Some(Dialog::Editor);
         }
@@ -162,6 +191,37 @@ impl App {
             None => self.adopt(draft, props),
         }
         self.show(function.as_deref(), step.as_deref());
+    }
+
+    /// A changed option keeps the step, and the example or lesson.
+    fn rerun(&mut self, rerun: Rerun, props: &AppProps) {
+        let shown = Draft::clone(self.shown.as_ref().unwrap_or(&self.draft));
+        match rerun {
+            Rerun::After(pass) => {
+                self.adopt(Draft { passes: format!("{pass},{}", shown.passes), ..shown }, props);
+                self.run(props, None);
+            }
+            Rerun::With(name, value) => {
+                let (setting, place) = (
+                    format!("-{name}="),
+                    self.controller.player().outline().address_of(self.controller.player().step()),
+                );
+                let others = shown.options.split_whitespace().filter(|word| !word.starts_with(&setting));
+                let options = others.map(|word| format!("{word} ")).chain([format!("{setting}{value}")]).collect();
+                self.draft = Rc::new(Draft { options, ..shown });
+                self.own = if self.chosen == props.examples.len() { Some(self.draft.clone()) } else { self.own.take() };
+                self.run(props, Some(&place));
+            }
+        }
+    }
+
+    fn guide(&self, context: &Context<Self>) -> Option<Callback<usize, Html>> {
+        let (lesson, controller, next) = (self.lesson.clone()?, self.controller.clone(), self.chosen + 1);
+        let has_next = context.props().examples.get(next).is_some_and(|example| example.file.ends_with(".md"));
+        let on_next_lesson = has_next.then(|| context.link().callback(move |_| Message::Choose(next)));
+        Some(Callback::from(
+            move |step| html! { <LessonPanel key={next} controller={controller.clone()} lesson={lesson.clone()} {step} on_next_lesson={on_next_lesson.clone()} /> },
+        ))
     }
 
     fn fail(&mut self, message: String) {
@@ -183,6 +243,7 @@ impl Component for App {
             shown: None,
             own: None,
             chosen: 0,
+            lesson: None,
             error: None,
             dialog: None,
             _listeners,
@@ -195,26 +256,32 @@ impl Component for App {
             Message::Choose(index) => self.choose(context, index),
             Message::Fetched(index, _) if index != self.chosen => return false,
             Message::Fetched(_, Err(message)) | Message::Fail(message) => self.fail(message),
-            Message::Fetched(_, Ok(source)) => {
-                self.draft = Rc::new(Draft::default().with_source(source));
-                self.run(props);
+            Message::Fetched(_, Ok(Fetched { draft, lesson })) => {
+                (self.draft, self.lesson) = (Rc::new(draft), lesson.map(Rc::new));
+                self.run(props, self.lesson.as_ref().map(|_| "0"));
             }
-            Message::Open(visit) => self.open(visit, props),
+            Message::Resume(fetched) => self.lesson = fetched.ok().and_then(|fetched| fetched.lesson).map(Rc::new),
+            Message::Open(visit) => {
+                self.lesson = None;
+                self.open(visit, props);
+                if let Some(Example { file, .. }) =
+                    props.examples.get(self.chosen).filter(|example| example.file.ends_with(".md"))
+                {
+                    let fetched = fetch(props.host.clone(), file.clone());
+                    context.link().send_future(async { Message::Resume(fetched.await) });
+                }
+            }
             Message::Restore(draft) => {
                 self.adopt(draft, props);
                 self.dialog = Some(Dialog::Editor);
             }
             Message::Receive(source) => {
                 self.edit(self.draft.with_source(source), props);
-                self.run(props);
+                self.run(props, None);
             }
             Message::Edit(draft) => self.edit(draft, props),
-            Message::Run => self.run(props),
-            Message::Prepend(pass) => {
-                let shown = self.shown.as_ref().unwrap_or(&self.draft);
-                self.adopt(Draft { passes: format!("{pass},{}", shown.passes), ..Draft::clone(shown) }, props);
-                self.run(props);
-            }
+            Message::Run => self.run(props, None),
+            Message::Rerun(rerun) => self.rerun(rerun, props),
             Message::Moved => {
                 self.report_place(&props.host);
                 return false;
@@ -251,7 +318,7 @@ impl Component for App {
         ];
         html! {
             <>
-                <Viewer controller={self.controller.clone()} {toolbar} is_app=true on_advice={link.callback(Message::Prepend)} />
+                <Viewer controller={self.controller.clone()} {toolbar} is_app=true on_rerun={link.callback(Message::Rerun)} guide={self.guide(context)} />
                 if self.dialog == Some(Dialog::Editor) {
                     <Editor draft={self.draft.clone()} error={self.error.clone()} send={link.callback(|message| message)} />
                 } else if let Some(shown) = self.shown.clone().filter(|_| self.dialog == Some(Dialog::Share)) {

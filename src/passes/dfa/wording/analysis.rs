@@ -49,6 +49,11 @@ pub fn candidate(Machine { switch, block, root }: Machine) -> Note {
 pub fn not_a_candidate(module: &Module, switch: Inst, objection: Objection) -> Note {
     let (block, condition) = (module.block_of(switch), module[switch].operand(0));
     let mut marks = vec![Mark::Inst(switch, "")];
+    let remedy = phrase!(match objection {
+        Objection::NotInLoop => "It would take a loop around the switch.",
+        Objection::Select(..) => "It would take an `if` in place of the select.",
+        _ => "It would take a local state variable to which the cases assign constants.",
+    });
     let (cause, why) = match objection {
         Objection::NotInLoop => {
             (phrase!("it is not in a loop"), phrase!("It runs once, so there is no next state to predict."))
@@ -90,6 +95,7 @@ pub fn not_a_candidate(module: &Module, switch: Inst, objection: Objection) -> N
         why,
         llvm: "MainSwitch::isCandidate",
         marks,
+        remedy,
         ..Note::default()
     }
 }
@@ -173,6 +179,7 @@ pub fn path_found(machine: Machine, path: &Path, tag: Tag) -> Note {
         llvm: "getPathsFromStateDefMap",
         tag: Some(tag),
         marks: [Mark::Entry(phi, source, "next state")].into_iter().chain(Mark::route(&route)).collect(),
+        ..Note::default()
     }
 }
 
@@ -228,5 +235,6 @@ pub fn states_merged(machine: Machine, states: &IndexSet<Const>, target: Block, 
         llvm: "AllSwitchPaths::unifyTPaths",
         tag: Some(tag),
         marks: Mark::route(&[machine.block, target]).collect(),
+        ..Note::default()
     }
 }

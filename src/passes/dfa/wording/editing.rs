@@ -125,6 +125,7 @@ pub fn switch_bypassed(copy: Block, state: Const, target: Block, tag: Tag) -> No
         llvm: "updateLastSuccessor",
         tag: Some(tag),
         marks: vec![Mark::Block(target), Mark::Edge(copy, target)],
+        ..Note::default()
     }
 }
 

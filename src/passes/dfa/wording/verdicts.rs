@@ -6,7 +6,7 @@ use crate::passes::dfa::Machine;
 use crate::passes::dfa::paths::Path;
 use crate::passes::dfa::profit::{Account, Refusal, Uncopyable};
 use crate::passes::dfa::soundness::Hazard;
-use crate::trace::{Mark, Note, Recorder, Row, Table, Tag, Term, phrase};
+use crate::trace::{Lever, Mark, Note, Recorder, Row, Table, Tag, Term, phrase};
 
 const LLVM: &str = "isLegalAndProfitableToTransform";
 
@@ -56,6 +56,15 @@ pub fn verdict(account: &Account) -> Note {
         why: phrase!("The copies' size, {size}, is weighed against {reason}.{caveat}", size, reason, caveat),
         llvm: LLVM,
         marks: account.blocks.keys().copied().map(Mark::Block).collect(),
+        remedy: if account.cost() > threshold {
+            phrase!(
+                "It would take less code between the cases and the switch, or a threshold of {cost}.",
+                cost = account.cost()
+            )
+        } else {
+            phrase!("")
+        },
+        lever: Some(Lever::Number("dfa-cost-threshold", threshold as f64)),
         ..Note::default()
     }
 }
@@ -117,7 +126,18 @@ pub fn refused(module: &Module, machine: Machine, refusal: &Refusal) -> Note {
             edges.iter().flat_map(|&(from, to)| [Mark::Edge(from, to), Mark::Block(to)]).collect(),
         ),
     };
-    Note { title: phrase!(title), what, why, llvm: LLVM, marks, ..Note::default() }
+    let (remedy, lever) = match *refusal {
+        Refusal::OnlyDefault => ("It would take a switch with a case.", None),
+        Refusal::Uncopyable(..) => ("It would have to move off the way from the cases back to the switch.", None),
+        Refusal::CloneRate { limit, .. } => {
+            ("It would take fewer states, or a higher limit.", Some(Lever::Number("dfa-max-cloned-rate", limit)))
+        }
+        Refusal::OuterUses { limit, .. } => (
+            "It would take fewer exits, or a higher limit.",
+            Some(Lever::Number("dfa-max-out-use-blocks", limit as f64)),
+        ),
+    };
+    Note { title: phrase!(title), what, why, llvm: LLVM, marks, remedy: phrase!(remedy), lever, ..Note::default() }
 }
 
 pub fn path_dropped(path: &Path, hazard: Hazard, tag: Tag) -> Note {
@@ -139,8 +159,9 @@ pub fn path_dropped(path: &Path, hazard: Hazard, tag: Tag) -> Note {
                 phrase!("The `indirectbr` in {block} jumps to an address, which would still name the original.", block)
             }
         },
-        llvm: "",
+
         tag: Some(tag),
         marks: Mark::route(&path.route()).collect(),
+        ..Note::default()
     }
 }

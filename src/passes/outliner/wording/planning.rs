@@ -6,7 +6,7 @@ use crate::ir::{Global, Inst, Module, Value};
 use crate::passes::outliner::cost::Account;
 use crate::passes::outliner::function_of;
 use crate::passes::outliner::plan::{Output, Plan, Region};
-use crate::trace::{Mark, Note, Row, Table, TagData, Term, phrase};
+use crate::trace::{Lever, Mark, Note, Row, Table, TagData, Term, phrase};
 
 pub(super) fn regions(count: usize) -> Term {
     Term::Count(count, "region", "regions")
@@ -210,6 +210,12 @@ pub fn verdict(module: &Module, plan: &Plan, ignores_cost: bool, shown: &[&Candi
             }
         ),
         llvm: "findCostBenefit",
+        remedy: phrase!(if pays || ignores_cost {
+            ""
+        } else {
+            "It would take longer regions, more of them, or fewer values going in and out."
+        }),
+        lever: (!pays && !ignores_cost).then_some(Lever::Switch("ir-outlining-no-cost")),
         marks: pairs(module, shown, |_| true),
         ..Note::default()
     }

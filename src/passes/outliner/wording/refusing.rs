@@ -98,6 +98,7 @@ pub fn region_refused(candidate: &Candidate, objection: Objection) -> Note {
         ),
         why: reason(objection),
         llvm: if let Objection::Unsound(_) = objection { "" } else { "pruneIncompatibleRegions" },
+        remedy: phrase!("It would take a second region without that obstacle."),
         marks: candidate.insts.iter().map(|&inst| Mark::Inst(inst, "")).collect(),
         ..Note::default()
     }

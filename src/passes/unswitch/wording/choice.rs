@@ -8,7 +8,7 @@ use crate::passes::unswitch::candidates::{Basis, Candidate};
 use crate::passes::unswitch::condition::Invariance;
 use crate::passes::unswitch::cost::Price;
 use crate::passes::unswitch::legality::Objection;
-use crate::trace::{Mark, Note, Row, Table, Term, phrase};
+use crate::trace::{Lever, Mark, Note, Row, Table, Term, phrase};
 
 pub fn no_loop() -> Note {
     Note {
@@ -120,6 +120,13 @@ pub fn objection(header: Block, objection: Objection) -> Note {
             "isSafeForNoNTrivialUnswitching"
         },
         marks: vec![mark],
+        remedy: phrase!(match objection {
+            Objection::NotEnabled | Objection::Divergent => "It would take the option that forces copying.",
+            Objection::Size(_) => "It would take a function without that attribute.",
+            _ => "What is marked would have to go from the loop.",
+        }),
+        lever: matches!(objection, Objection::NotEnabled | Objection::Divergent)
+            .then_some(Lever::Switch("enable-nontrivial-unswitch")),
         ..Note::default()
     }
 }
@@ -202,6 +209,12 @@ pub fn verdict(module: &Module, candidate: &Candidate, price: Price, threshold: 
         ),
         llvm: "findBestNonTrivialUnswitchCandidate",
         marks: vec![Mark::Inst(candidate.inst, if pays { "chosen" } else { "cheapest" })],
+        remedy: if pays {
+            phrase!("")
+        } else {
+            phrase!("It would take less code that both versions share, or a limit above {cost}.", cost = price.total())
+        },
+        lever: Some(Lever::Number("unswitch-threshold", threshold as f64)),
         ..Note::default()
     }
 }

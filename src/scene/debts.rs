@@ -1,0 +1,76 @@
+//! What is still owed while the IR is invalid: each broken rule, and the step that mends it.
+
+use super::Director;
+use crate::analysis::{Fault, Problem, verify_function};
+use crate::ir::{Block, Global, Handle, Inst, Module, Value};
+use crate::trace::{Phrase, Span, phrase};
+
+const MAX_LISTED: usize = 40;
+/// Each later step has to be verified.
+const MAX_STEPS_AHEAD: usize = 400;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Debt {
+    pub sentence: Vec<Span>,
+    pub block: u32,
+    pub mended_at: Option<usize>,
+}
+
+/// A fault, by what stays the same while a PHI's entries come and go.
+type Identity = (Option<Inst>, Option<Value>, std::mem::Discriminant<Problem>);
+
+fn subject(module: &Module, fault: &Fault) -> Option<Value> {
+    match fault.problem {
+        Problem::SurplusEntry { operand } => Some(module[fault.inst?].operand(operand + 1)),
+        Problem::NotDominated { operand } | Problem::Dangling { operand } => Some(module[fault.inst?].operand(operand)),
+        Problem::MissingEntry { from } => Some(from.into()),
+        Problem::Rule(_) => fault.inst.is_none().then_some(fault.block.into()),
+    }
+}
+
+fn faults(module: &Module, functions: &[Global]) -> Vec<(Identity, Fault)> {
+    let all = functions.iter().flat_map(|&function| verify_function(module, function));
+    all.map(|fault| ((fault.inst, subject(module, &fault), std::mem::discriminant(&fault.problem)), fault)).collect()
+}
+
+fn sentence(&(inst, subject, _): &Identity, problem: Problem, block: Block) -> Phrase {
+    let (inst, value) = (inst.map_or(Value::Block(block), Value::Inst), subject.unwrap_or(block.into()));
+    match problem {
+        Problem::SurplusEntry { .. } => {
+            phrase!("{inst} in {block} has an entry for {value}, but no edge comes from there.", inst, block, value)
+        }
+        Problem::MissingEntry { .. } => {
+            phrase!("{inst} in {block} has no entry for the edge from {value}.", inst, block, value)
+        }
+        Problem::NotDominated { .. } => {
+            phrase!("{value} is used in {block}, but its definition does not dominate that use.", value, block)
+        }
+        Problem::Dangling { .. } => phrase!("{block} uses {value}, which is not in this function.", value, block),
+        Problem::Rule(rule) => phrase!("In {block}, {rule}.", block, rule),
+    }
+}
+
+impl Director {
+    pub fn debts(&mut self, step: usize, function: usize) -> Vec<Debt> {
+        let functions = self.shown_functions(step, function);
+        let mut open = faults(self.trace.seek(step), &functions);
+        open.dedup_by_key(|fault| fault.0);
+        open.truncate(MAX_LISTED);
+        let debt = |(identity, fault): &(Identity, Fault)| Debt {
+            sentence: self.trace.spans(&sentence(identity, fault.problem, fault.block)),
+            block: fault.block.index() as u32,
+            mended_at: None,
+        };
+        let mut debts = Vec::from_iter(open.iter().map(debt));
+        for later in (step + 1..=self.trace.steps.len()).take(MAX_STEPS_AHEAD) {
+            if debts.iter().all(|debt| debt.mended_at.is_some()) {
+                break;
+            }
+            let left = faults(self.trace.seek(later), &functions);
+            let mended =
+                debts.iter_mut().zip(&open).filter(|(_, (identity, _))| left.iter().all(|other| other.0 != *identity));
+            mended.for_each(|(debt, _)| _ = debt.mended_at.get_or_insert(later));
+        }
+        debts
+    }
+}
