@@ -1,6 +1,7 @@
 // The page around the app: its address and history, the draft that outlasts a reload, the clipboard and files.
 
-import { engine, fetchText, viewerSheet } from "./engine.js";
+import { Compiler } from "./compiler.js";
+import { CRASHED, engine, fetchText, viewerSheet } from "./engine.js";
 import { fragmentOf, pack, visitOf } from "./link.js";
 import { offlinePage, pngOf, save } from "./share.js";
 
@@ -33,6 +34,64 @@ class Host {
   #isNew = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
+  /** @type {object | undefined} The edit that has not been run. */
+  #draft;
+  /** @type {Promise<ReturnType<typeof import("../editor/editor.js").mount>> | undefined} */
+  #editor;
+  #compiler;
+
+  /** @param {string} [compiler] */
+  constructor(compiler) {
+    this.#compiler = new Compiler(compiler);
+  }
+
+  /**
+   * @param {Parameters<typeof import("../editor/editor.js").mount>} settings
+   * @returns {void}
+   */
+  openEditor(...settings) {
+    this.#editor = import(new URL("generated/editor.js", import.meta.url).href).then(({ mount }) => mount(...settings));
+  }
+
+  /**
+   * @param {string} text
+   * @param {import("../editor/editor.js").Fault[]} faults
+   * @returns {void}
+   */
+  showInEditor(text, faults) {
+    this.#editor?.then((editor) => editor.show(text, faults));
+  }
+
+  /** @returns {void} */
+  closeEditor() {
+    this.#editor?.then((editor) => editor.destroy());
+  }
+
+  /** @type {Compiler["compile"]} */
+  compile(source, onProgress) {
+    return this.#compiler.compile(source, onProgress);
+  }
+
+  /** @returns {void} */
+  cancelCompiling() {
+    this.#compiler.cancel();
+  }
+
+  /**
+   * After a panic the engine's state cannot be trusted. The page starts anew, with the text in the editor.
+   * @param {HTMLElement} root
+   * @returns {void}
+   */
+  recover(root) {
+    const draft = { ...this.#visit, ...this.#draft, reason: `${CRASHED} Your text is kept.` };
+    this.keepDraft(draft);
+    if (withStorage((storage) => storage.getItem(DRAFT_KEY))) {
+      history.replaceState(null, "", location.pathname + location.search);
+      location.reload();
+    } else {
+      root.replaceChildren(`${CRASHED} Copy your text from here, and reload the page.`, Object.assign(document.createElement("textarea"), { value: draft.source }));
+    }
+  }
 
   /**
    * @param {string} file
@@ -77,6 +136,7 @@ class Host {
    * @returns {void}
    */
   keepDraft(draft) {
+    this.#draft = draft;
     withStorage((storage) => {
       storage.removeItem(DRAFT_KEY);
       return draft && storage.setItem(DRAFT_KEY, JSON.stringify({ version: DRAFT_VERSION, ...draft }));
@@ -88,7 +148,7 @@ class Host {
    * @returns {Promise<string>}
    */
   async #link(page) {
-    return new URL(fragmentOf(this.#visit, await this.#packed), page).href;
+    return new URL(fragmentOf(this.#visit, await this.#packed, this.#visit.c && (await pack(this.#visit.c))), page).href;
   }
 
   /**
@@ -119,9 +179,10 @@ class Host {
  * Starts the app in the page's `<main>`. Examples are fetched from `examples/` beside the page.
  * @param {{ title: string, file: string }[]} examples
  * @param {string} [manual] The address of the manual.
+ * @param {string} [compiler] The address of a worker that compiles C.
  * @returns {Promise<void>}
  */
-export async function startApp(examples, manual) {
+export async function startApp(examples, manual, compiler) {
   const root = /** @type {HTMLElement} */ (document.querySelector("main"));
   const loaded = await engine().catch((/** @type {unknown} */ error) => {
     root.textContent = `phiscope could not start: ${error}`;
@@ -130,7 +191,9 @@ export async function startApp(examples, manual) {
     return;
   }
   document.adoptedStyleSheets = [viewerSheet()];
-  const host = new Host();
+  const host = new Host(compiler);
+  addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && host.recover(root));
+  addEventListener("unhandledrejection", ({ reason }) => reason instanceof WebAssembly.RuntimeError && host.recover(root));
   const app = new loaded.RunningApp(root, examples, manual, host);
   const follow = async () => {
     const fragment = location.hash;
@@ -141,6 +204,9 @@ export async function startApp(examples, manual) {
         app.open(visit);
       }
     } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) {
+        throw error;
+      }
       return fragment ? app.fail(/** @type {Error} */ (error).message) : app.start();
     }
   };
@@ -151,6 +217,6 @@ export async function startApp(examples, manual) {
     await follow();
   }
   if (hasDraft) {
-    app.restore(draft);
+    app.restore(draft, draft.reason);
   }
 }

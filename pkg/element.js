@@ -1,6 +1,6 @@
 // <phi-scope>: finds its input, hands it to the engine, and keeps attributes, properties and events in step.
 
-import { engine, fetchText, viewerSheet } from "./engine.js";
+import { CRASHED, engine, fetchText, viewerSheet } from "./engine.js";
 import { Frame } from "./frame.js";
 import { fragmentOf, pack } from "./link.js";
 
@@ -249,6 +249,16 @@ export function defineElement() {
       return this.getAttribute("app") ?? (import.meta.url.startsWith("data:") ? undefined : new URL("app.html", import.meta.url).href);
     }
 
+    /**
+     * @param {string} name
+     * @param {number} value
+     * @returns {void}
+     */
+    #setOption(name, value) {
+      const others = (this.getAttribute("options") ?? "").split(" ").filter((word) => !word.startsWith(`-${name}=`));
+      this.setAttribute("options", [...others, `-${name}=${value}`].join(" ").trim());
+    }
+
     /** What the viewer may ask of the element. */
     #host = {
       moved: (/** @type {number} */ step) => {
@@ -261,9 +271,14 @@ export function defineElement() {
         this.setAttribute("passes", `${pass},${passes}`);
       },
       setOption: (/** @type {string} */ name, /** @type {number} */ value) => {
-        const [place, others] = [this.#scope?.address(), (this.getAttribute("options") ?? "").split(" ").filter((word) => !word.startsWith(`-${name}=`))];
-        this.setAttribute("options", [...others, `-${name}=${value}`].join(" ").trim());
+        const place = this.#scope?.address();
+        this.#setOption(name, value);
         this.#step = addressOf(place);
+      },
+      chooseDump: (/** @type {number} */ dump, /** @type {string | undefined} */ passes) => {
+        this.#setOption("dump", dump);
+        this.setAttribute("passes", passes ?? this.getAttribute("passes") ?? "");
+        this.#step = "0";
       },
       toggleFullScreen: () => (this.matches(":fullscreen") ? document.exitFullscreen() : this.requestFullscreen()),
       openInApp: async () => {
@@ -290,8 +305,8 @@ export function defineElement() {
       try {
         this.#show(this.#mount(valueOf(loaded)), valueOf(input));
       } catch (error) {
-        failure = error instanceof Error ? error : new Error(String(error));
-        this.#showFailure(failure.message);
+        failure = error instanceof WebAssembly.RuntimeError ? new Error(CRASHED) : error instanceof Error ? error : new Error(String(error));
+        this.#showFailure(failure);
       }
       const shown = this.#step;
       // Yew draws in a microtask, and `ready` promises that the picture is there.
@@ -335,14 +350,14 @@ export function defineElement() {
 
     /**
      * If even the engine could not be loaded, the author's code block or picture stays.
-     * @param {string} message
+     * @param {Error & { isDrawn?: boolean }} failure
      * @returns {void}
      */
-    #showFailure(message) {
+    #showFailure({ message, isDrawn }) {
       [this.#step, this.#stepCount] = ["0", 0];
-      if (this.#scope) {
+      if (this.#scope && !isDrawn) {
         this.#scope.fail(message);
-      } else if (!this.querySelector(":not(script)")) {
+      } else if (!this.#scope && !this.querySelector(":not(script)")) {
         this.#frame.root.textContent = `phiscope could not start: ${message}`;
       }
     }

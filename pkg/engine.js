@@ -2,6 +2,8 @@
 
 import init, * as exports from "./generated/phiscope.js";
 
+export const CRASHED = "phiscope failed on this input, through a fault of its own or for lack of memory.";
+
 /** @type {Promise<typeof exports> | undefined} */
 let loading;
 /** @type {CSSStyleSheet | undefined} */

@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Visit
  * @property {string} source
+ * @property {string} [c] The C that the source was compiled from.
  * @property {string} passes
  * @property {string} options
  * @property {string} [example] The file of the example that the source came from.
@@ -56,17 +57,19 @@ function unpack(packed) {
   const limit = new TransformStream({
     transform: (chunk, stream) => ((size += chunk.length) > MAX_UNPACKED ? stream.error() : stream.enqueue(chunk)),
   });
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
+  const text = new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
+  return text.catch((cause) => Promise.reject(size > MAX_UNPACKED ? new RangeError(`This link holds more than ${MAX_UNPACKED >> 20} MiB of IR, which is past the limit.`) : cause));
 }
 
 /**
  * The IR comes last, so that a link that is cut off anywhere fails its checksum.
  * @param {Omit<Visit, "source">} visit
  * @param {string} packed The source, from {@link pack}.
+ * @param {string} [c] The C, likewise.
  * @returns {string}
  */
-export function fragmentOf({ example, passes, options, function: shown, step }, packed) {
-  const fields = Object.entries({ v: VERSION, example, passes, options, function: shown, step, ir: packed });
+export function fragmentOf({ example, passes, options, function: shown, step }, packed, c) {
+  const fields = Object.entries({ v: VERSION, example, passes, options, function: shown, step, c, ir: packed });
   return `#${new URLSearchParams(fields.filter(([, value]) => value).map(([name, value]) => [name, String(value)]))}`;
 }
 
@@ -87,8 +90,9 @@ export async function visitOf(fragment) {
     if (version !== String(VERSION) || !packed) {
       throw new SyntaxError("a field is missing");
     }
-    return { source: await unpack(packed), passes, options, example, function: shown, step };
+    const c = fields.get("c");
+    return { source: await unpack(packed), c: c ? await unpack(c) : "", passes, options, example, function: shown, step };
   } catch (cause) {
-    throw new Error(DAMAGED, { cause });
+    throw cause instanceof RangeError ? cause : new Error(DAMAGED, { cause });
   }
 }

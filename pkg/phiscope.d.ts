@@ -32,11 +32,15 @@ export interface Step {
   sections: string[];
   /** Whether the module is valid IR after the step. */
   valid: boolean;
+  /** Whether the edits were inferred from the dumps of a log, and not recorded. */
+  inferred: boolean;
   edits: Edit[];
 }
 
 export interface Trace {
   version: 1;
+  /** What was assumed or skipped in reading the input. */
+  notes: string[];
   /** `steps[0]` is step 1. */
   steps: Step[];
 }

@@ -16,6 +16,7 @@ pub mod analysis;
 pub mod cli;
 pub mod engine;
 pub mod export;
+pub mod intake;
 pub mod interpreter;
 pub mod ir;
 pub mod layout;

@@ -53,4 +53,4 @@ const EXAMPLES = [
 const lesson = new URLSearchParams(location.search).get("lesson")?.match(/^[\w-]+$/)?.[0];
 const own = lesson ? [{ title: `Lesson: ${lesson}`, file: `../lessons/${lesson}.md` }] : [];
 
-await startApp([...own, ...EXAMPLES], "manual/");
+await startApp([...own, ...EXAMPLES], "manual/", "clang-worker.js");

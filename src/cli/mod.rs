@@ -12,7 +12,8 @@ use std::process::ExitCode;
 use clap::ArgMatches;
 use regex_lite::Regex;
 
-use crate::engine::{Error, Report, Request};
+use crate::engine::{Error, Report, Request, Run};
+use crate::intake::is_log;
 use crate::ir::IndexSet;
 use crate::passes::RunLine;
 use crate::scene::Outline;
@@ -55,18 +56,20 @@ fn run(command: &str, matches: &ArgMatches) -> Result<u8, Failure> {
     let source = read(input).map_err(|error| Failure::io(input, &error))?;
     let passes =
         matches.get_one::<String>("passes").cloned().or_else(|| matches!(command, "opt" | "run").then(String::new));
-    if passes.is_none() && RunLine::find(&source).is_none() {
+    if passes.is_none() && RunLine::find(&source).is_none() && !is_log(&source) {
         return Err(Failure::usage("give -passes=…, or start the file with a '; RUN: opt -passes=…' line"));
     }
     let name = if is_stream(input) { Path::new("<stdin>") } else { input };
-    let request = Request { source, passes, options: arguments::llvm_options(matches), epilogue: false };
-    let trace = match request.run() {
-        Ok(run) => run.trace,
-        Err(Error::Input(diagnostic)) => {
-            return Err(Failure { status: BAD_INPUT, message: format!("{}:{diagnostic}", name.display()) });
-        }
+    let bad_input = |diagnostic| Failure { status: BAD_INPUT, message: format!("{}:{diagnostic}", name.display()) };
+    let is_forgiving = matches!(command, "steps" | "render");
+    let request = Request { source, passes, options: arguments::llvm_options(matches), epilogue: false, is_forgiving };
+    let (trace, refusal) = match request.run() {
+        Ok(Run { refusal: Some(fault), .. }) if command != "render" => return Err(bad_input(fault)),
+        Ok(run) => (run.trace, run.refusal),
+        Err(Error::Input(fault)) => return Err(bad_input(fault)),
         Err(Error::Usage(message)) => return Err(Failure::usage(message)),
     };
+    trace.input.notes.iter().for_each(|note| eprintln!("note: {note}"));
     let text = match command {
         "opt" => opt(&trace, matches, name),
         "run" => return run::run(trace.module(), &request.source, name, matches),
@@ -75,7 +78,7 @@ fn run(command: &str, matches: &ArgMatches) -> Result<u8, Failure> {
     };
     match write(output, &text) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::io(output, &error)),
-        _ => Ok(0),
+        _ => refusal.map_or(Ok(0), |fault| Err(bad_input(fault))),
     }
 }
 

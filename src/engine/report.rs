@@ -12,6 +12,8 @@ const VERSION: u32 = 1;
 #[derive(Debug, Serialize)]
 pub struct Report {
     pub version: u32,
+    /// What was assumed or skipped in reading the input.
+    pub notes: Vec<String>,
     pub steps: Vec<StepReport>,
 }
 
@@ -26,6 +28,8 @@ pub struct StepReport {
     /// The pass, the phase, and so on inward.
     pub sections: Vec<String>,
     pub valid: bool,
+    /// Whether the edits were inferred from a log.
+    pub inferred: bool,
     pub edits: Vec<EditReport>,
 }
 
@@ -67,11 +71,12 @@ impl Report {
                     .into_iter()
                     .map(|section| text(&trace.sections[section].title))
                     .collect(),
-                valid: invalid_functions.is_empty(),
+                valid: invalid_functions.is_empty() && !trace.input.is_invalid,
+                inferred: trace.input.is_played_log(),
                 edits: edits.iter().map(describe).collect(),
             }
         });
-        Self { version: VERSION, steps: steps.collect() }
+        Self { version: VERSION, steps: steps.collect(), notes: trace.input.notes.clone() }
     }
 }
 
@@ -79,7 +84,7 @@ fn kind(trace: &Trace, edit: &Edit) -> &'static str {
     match edit.change {
         Change::AddFunction { .. } => "add-function",
         Change::DeleteFunction { .. } => "delete-function",
-        Change::SetAttributes { .. } => "replace-attributes",
+        Change::SetAttributes { .. } | Change::SwapHeaders { .. } => "replace-attributes",
         Change::AddBlock { .. } if edit.block.is_some_and(|block| trace.copies.contains_key(&block)) => "clone-block",
         Change::AddBlock { .. } => "add-block",
         Change::DeleteBlock { .. } => "delete-block",

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use crate::analysis::verify_input;
-use crate::ir::{Diagnostic, parse};
-use crate::passes::{Options, Pipeline, RunLine, run_as_epilogue};
+use crate::intake::Reading;
+use crate::ir::Diagnostic;
+use crate::passes::{Options, Pipeline, RunLine, play_log, refuse_invalid, run_as_epilogue};
 use crate::trace::{Recorder, Trace};
 
 /// Offsets are 32 bits, and a browser tab's memory is not much larger.
@@ -19,6 +20,8 @@ pub struct Request {
     pub options: String,
     /// Whether `cleanup` follows the passes, to show their gain.
     pub epilogue: bool,
+    /// Whether to take what `opt` would not: pasted pieces, logs, and invalid IR for drawing.
+    pub is_forgiving: bool,
 }
 
 #[derive(Debug)]
@@ -28,11 +31,13 @@ pub struct Run {
     /// The number of steps before the epilogue.
     pub step_count: usize,
     pub pipeline: Pipeline,
+    /// The first fault of an input that is not valid. No pass has run then, and the steps only point at the faults.
+    pub refusal: Option<Diagnostic>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Error {
-    /// The IR cannot be read, or is not valid.
+    /// The IR cannot be read, is not valid, or is past a limit.
     Input(Diagnostic),
     /// The passes or options are wrong.
     Usage(String),
@@ -55,12 +60,9 @@ impl Request {
     }
 
     pub fn run(&self) -> Result<Run, Error> {
+        let past_limit = |message: String| Error::Input(Diagnostic::at("", 0, message));
         if self.source.len() > MAX_SOURCE_BYTES {
-            return Err(Error::Input(Diagnostic::at(
-                &self.source,
-                0,
-                format!("the input is larger than {} MiB", MAX_SOURCE_BYTES >> 20),
-            )));
+            return Err(past_limit(format!("the input is larger than {} MiB", MAX_SOURCE_BYTES >> 20)));
         }
         let RunLine { passes, options } = match &self.passes {
             Some(passes) => RunLine { passes: passes.clone(), options: String::new() },
@@ -68,14 +70,32 @@ impl Request {
         };
         let pipeline: Pipeline = passes.parse().map_err(Error::Usage)?;
         let options: Options = format!("{options} {}", self.options).parse().map_err(Error::Usage)?;
-        let module = parse(&self.source).map_err(Error::Input)?;
-        verify_input(&module, &self.source).map_err(Error::Input)?;
+        let dump = if passes.trim().is_empty() && options.dump == u32::MAX { 0 } else { options.dump as usize };
+        let reading =
+            if self.is_forgiving { Reading::forgiving(&self.source, dump) } else { Reading::strict(&self.source) };
+        let Reading { text, module, notes, dumps, states } = reading.map_err(Error::Input)?;
+        let refusal = verify_input(&module, &text).err().filter(|_| states.is_empty());
         let mut rec = Recorder::new(module);
-        pipeline.run(&mut rec, &options).map_err(Error::Usage)?;
-        let step_count = rec.trace().steps.len();
-        if self.epilogue {
+        match refusal {
+            Some(fault) if !self.is_forgiving => return Err(Error::Input(fault)),
+            Some(_) => refuse_invalid(&mut rec, &text),
+            None if states.is_empty() => pipeline.run(&mut rec, &options).map_err(Error::Usage)?,
+            None => play_log(&mut rec, &dumps, &states),
+        }
+        let step_count = rec.step_count();
+        if let Some(limit) = rec.passed_limit() {
+            return Err(past_limit(limit));
+        } else if self.epilogue && refusal.is_none() && states.is_empty() {
             run_as_epilogue(&mut rec, &pipeline);
         }
-        Ok(Run { trace: rec.finish(), step_count, pipeline })
+        let mut trace = rec.finish();
+        let shown_dump = states.is_empty().then(|| dump.wrapping_sub(1).min(dumps.len().saturating_sub(1)));
+        trace.input = crate::trace::Input {
+            notes,
+            banners: dumps.into_iter().map(|dump| dump.banner).collect(),
+            shown_dump,
+            is_invalid: refusal.is_some(),
+        };
+        Ok(Run { trace, step_count, pipeline, refusal })
     }
 }

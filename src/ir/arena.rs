@@ -47,6 +47,10 @@ impl<H: Handle, T> Arena<H, T> {
         H::from_index(self.0.len() - 1)
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (H, &T)> {
         self.0.iter().enumerate().map(|(index, item)| (H::from_index(index), item))
     }

@@ -28,7 +28,7 @@ pub use global::{Function, Global, GlobalData, GlobalKind, Property};
 pub use inst::{Access, Call, Detail, Flags, Inst, InstData, Opcode, Operand, Ordering, Predicate, RecordKind};
 pub use metadata::{Attachment, Md, MdData, MdField, MdNode, MdOperand, Owner};
 pub use module::Module;
-pub use parse::{attachment_rank, parse};
+pub use parse::{Piece, attachment_rank, parse, parse_piece};
 pub use print::{Printer, Slots, Style};
 pub use types::{FloatKind, Type, TypeData, Types};
 pub use value::{Arg, ArgData, Block, BlockData, Name, Use, Value};

@@ -64,6 +64,11 @@ impl Module {
         &self.as_function(function).expect("the global is a function").signature
     }
 
+    /// How many instructions there have ever been.
+    pub fn inst_count(&self) -> usize {
+        self.insts.count()
+    }
+
     pub fn args_of(&self, function: Global) -> &[Arg] {
         self.as_function(function).map_or(&[], |function| &function.args)
     }

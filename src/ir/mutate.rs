@@ -28,7 +28,7 @@ impl Module {
         self.blocks.push(BlockData { name, ..BlockData::default() })
     }
 
-    fn function_mut(&mut self, function: Global) -> &mut Function {
+    pub(super) fn function_mut(&mut self, function: Global) -> &mut Function {
         match &mut self.globals[function].kind {
             GlobalKind::Function(function) => function,
             _ => unreachable!("the global is a function"),
@@ -101,6 +101,28 @@ impl Module {
         let own = self.function_mut(function);
         (own.args, own.blocks) = (args, Vec::new());
         function
+    }
+
+    /// Exchanges all but the bodies. Arguments of the same types stay where they are, and exchange their names.
+    pub(crate) fn swap_headers(&mut self, a: Global, b: Global) {
+        let [of_a, of_b] = [a, b].map(|function| self[function].clone());
+        let keeps_arguments = self.signature(a).ty == self.signature(b).ty;
+        for (function, own, header) in [(a, &of_a, &of_b), (b, &of_b, &of_a)] {
+            let GlobalKind::Function(Function { args, blocks, .. }) = own.kind.clone() else {
+                unreachable!("the global is a function")
+            };
+            self.globals[function] = header.clone();
+            self.function_mut(function).blocks = blocks;
+            if keeps_arguments {
+                self.function_mut(function).args = args;
+            }
+            self.args_of(function).to_vec().into_iter().for_each(|arg| self.args[arg].function = function);
+        }
+        for (of_a, of_b) in Vec::from_iter(
+            self.args_of(a).iter().copied().zip(self.args_of(b).iter().copied()).filter(|_| keeps_arguments),
+        ) {
+            (self.args[of_a].name, self.args[of_b].name) = (self[of_b].name, self[of_a].name);
+        }
     }
 
     pub(crate) fn put_arg_name(&mut self, arg: Arg, name: Name) {

@@ -3,6 +3,8 @@
 mod cleanup;
 mod clone_function;
 mod dfa;
+mod inferred;
+mod invalid;
 mod lcssa;
 mod loop_simplify;
 mod mem2reg;
@@ -14,6 +16,8 @@ mod run_line;
 mod unswitch;
 
 pub use cleanup::run_as_epilogue;
+pub use inferred::play_log;
+pub use invalid::refuse_invalid;
 pub use options::{OPTIONS, OptionSpec, Options};
 pub use pipeline::{PASS_NAMES, Pipeline};
 pub use run_line::RunLine;
@@ -51,7 +55,11 @@ fn run_on_each(
     mut pass: impl FnMut(&mut Recorder),
 ) {
     let steps_before = rec.step_count();
-    functions.into_iter().for_each(|function| rec.in_function(function, title.clone(), &mut pass));
+    for function in functions {
+        if !rec.is_exhausted() {
+            rec.in_function(function, title.clone(), &mut pass);
+        }
+    }
     if rec.step_count() == steps_before {
         rec.section(title, |rec| rec.section(phrase!("Analyse"), |rec| rec.step(idle)));
     }

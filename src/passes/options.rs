@@ -4,6 +4,8 @@ use std::str::FromStr;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
+    /// Ours. Which dump of a log to run the passes on. 0 plays the log instead.
+    pub dump: u32,
     pub dfa_cost_threshold: u32,
     pub dfa_max_cloned_rate: f64,
     pub dfa_max_out_use_blocks: u32,
@@ -36,6 +38,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            dump: u32::MAX,
             dfa_cost_threshold: 50,
             dfa_max_cloned_rate: 7.5,
             dfa_max_out_use_blocks: 40,
@@ -94,6 +97,7 @@ const fn spec(name: &'static str, help: &'static str, field: Field) -> OptionSpe
 }
 
 pub static OPTIONS: &[OptionSpec] = &[
+    spec("dump", "Not LLVM's: the dump of a log to run the passes on; 0 plays the log", Field::Count(|o| &mut o.dump)),
     spec("dfa-cost-threshold", "Highest cost of copying", Field::Count(|o| &mut o.dfa_cost_threshold)),
     spec("dfa-max-cloned-rate", "Most copies per instruction", Field::Ratio(|o| &mut o.dfa_max_cloned_rate)),
     spec(

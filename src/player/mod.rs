@@ -158,7 +158,7 @@ impl Player {
         }
         self.step = to;
         self.attended = None;
-        (self.study.question, self.study.verdict, self.study.highlight) = Default::default();
+        (self.study.question, self.study.verdict, self.study.highlight, self.study.has_overlay) = Default::default();
         self.toggled.retain(|&(_, is_open)| is_open);
         self.show(Some(match to {
             _ if !self.playlist.shows_together(from, to) => Transition::Jump,

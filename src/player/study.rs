@@ -16,6 +16,7 @@ pub struct Study {
     /// Whether the last answer was right, and the right one.
     pub verdict: Option<(bool, Vec<Span>)>,
     pub highlight: Highlight,
+    pub has_overlay: bool,
     /// While the tools are open: what is owed, and where the block that was opened last came from.
     pub debts: Vec<Debt>,
     pub origins: Vec<Origin>,
@@ -80,7 +81,15 @@ impl Player {
         }
     }
 
+    /// An overlay that was asked for outlasts the pointer, unless that is on a value.
+    pub fn point_at(&mut self, inquiry: Option<Inquiry>) {
+        if !self.study.has_overlay || matches!(inquiry, Some(Inquiry::Word { .. })) {
+            self.inquire(inquiry);
+        }
+    }
+
     pub fn inquire(&mut self, inquiry: Option<Inquiry>) {
+        self.study.has_overlay = matches!(inquiry, Some(Inquiry::Dominators(_) | Inquiry::Loop(_) | Inquiry::Find(_)));
         let function = self.playlist.function_at(self.step);
         self.study.highlight =
             inquiry.map(|inquiry| self.director.highlight(self.step, function, &inquiry)).unwrap_or_default();

@@ -10,6 +10,8 @@ use crate::trace::{Change, Edit, Phrase, Span, phrase};
 pub struct Highlight {
     pub blocks: Vec<(u32, &'static str)>,
     pub edges: Vec<(u32, u32)>,
+    /// Of the source that the IR was compiled from.
+    pub lines: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +22,9 @@ pub enum Inquiry {
         text: String,
         entry: Option<String>,
     },
+    /// The lines that a block was compiled from, and the blocks that a line became.
+    Source(u32),
+    Line(usize),
     Dominators(u32),
     Loop(u32),
     Find(String),
@@ -39,6 +44,10 @@ fn id(block: Block) -> u32 {
 fn uses_of(module: &Module, value: Value) -> Vec<(u32, &'static str)> {
     let home = value.as_block().or_else(|| module[value.as_inst()?].block).map(|block| (id(block), "defines"));
     home.into_iter().chain(module.users(value).filter_map(|user| Some((id(module[user].block?), "uses")))).collect()
+}
+
+fn source_lines(module: &Module, block: Block) -> impl Iterator<Item = usize> {
+    module.insts(block).filter_map(|inst| module.md_literal(module.debug_location(inst)?.node, "line")?.parse().ok())
 }
 
 impl Director {
@@ -61,6 +70,15 @@ impl Director {
                     highlight.edges.extend(
                         entry.as_deref().and_then(named).and_then(Value::as_block).map(|from| (id(from), *block)),
                     );
+                }
+                &Inquiry::Source(block) => highlight.lines = source_lines(module, Block(block)).collect(),
+                &Inquiry::Line(line) => {
+                    let blocks = functions.iter().flat_map(|&function| module.blocks_of(function));
+                    highlight.blocks = blocks
+                        .filter(|&&block| source_lines(module, block).any(|own| own == line))
+                        .map(|&block| (id(block), ""))
+                        .collect();
+                    highlight.lines = vec![line];
                 }
                 &Inquiry::Dominators(block) => {
                     let (dominators, own) = (Dominators::of(module, home(block)?), Block(block));

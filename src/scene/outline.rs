@@ -3,7 +3,7 @@
 use super::Badge;
 use super::history::badge;
 use crate::ir::{Global, Handle, IndexSet};
-use crate::trace::{Change, Span, Trace};
+use crate::trace::{Change, Input, Span, Trace};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outline {
@@ -13,6 +13,7 @@ pub struct Outline {
     pub steps: Vec<StepEntry>,
     /// Why the run changed nothing, and the pass that would help.
     pub advice: Option<(Vec<Span>, &'static str)>,
+    pub input: Input,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +62,12 @@ impl Outline {
             is_changed: false,
         };
         let advice = trace.advice.as_ref().map(|advice| (trace.spans(&advice.why), advice.pass));
-        let mut outline = Self { functions: functions.iter().map(entry).collect(), advice, ..Self::default() };
+        let mut outline = Self {
+            functions: functions.iter().map(entry).collect(),
+            advice,
+            input: trace.input.clone(),
+            ..Self::default()
+        };
         for (_, section) in trace.sections.iter() {
             outline.sections.push(SectionEntry {
                 title: trace.spans(&section.title),

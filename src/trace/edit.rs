@@ -24,6 +24,11 @@ pub enum Change {
         old: AttrSet,
         new: AttrSet,
     },
+    /// With a state of the function that stands outside the module.
+    SwapHeaders {
+        function: Global,
+        other: Global,
+    },
     AddBlock {
         function: Global,
         position: usize,
@@ -78,6 +83,7 @@ impl Change {
             Self::AddFunction { function, position } => Self::DeleteFunction { function, position },
             Self::DeleteFunction { function, position } => Self::AddFunction { function, position },
             Self::SetAttributes { function, old, new } => Self::SetAttributes { function, old: new, new: old },
+            Self::SwapHeaders { .. } => self,
             Self::AddBlock { function, position } => Self::DeleteBlock { function, position },
             Self::DeleteBlock { function, position } => Self::AddBlock { function, position },
             Self::Insert { inst, position } => Self::Erase { inst, position },
@@ -111,6 +117,7 @@ impl Edit {
             Change::AddFunction { function, position } => module.global_order.insert(position, function),
             Change::DeleteFunction { position, .. } => _ = module.global_order.remove(position),
             Change::SetAttributes { function, new, .. } => module.put_function_attrs(function, new),
+            Change::SwapHeaders { function, other } => module.swap_headers(function, other),
             Change::AddBlock { function, position } => module.link_block(block(), function, position),
             Change::DeleteBlock { function, position } => module.unlink_block(function, position),
             Change::Insert { inst, position } => module.link_inst(inst, block(), position),

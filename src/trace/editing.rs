@@ -87,6 +87,22 @@ impl Recorder {
         self.record(None, Change::SetAttributes { function, old: self.function_attrs(function), new });
     }
 
+    /// Gives the current function the header of `other`, if that is another.
+    pub fn take_header_of(&mut self, other: Global) {
+        let function = self.function();
+        let header = |function| {
+            (
+                self.signature(function),
+                &self[function].qualifiers,
+                self[function].unnamed_addr,
+                Vec::from_iter(self.args_of(function).iter().map(|&arg| self[arg].name)),
+            )
+        };
+        if header(function) != header(other) {
+            self.record(None, Change::SwapHeaders { function, other });
+        }
+    }
+
     /// A block's index among those of its function.
     pub fn block_position(&self, block: Block) -> usize {
         let blocks = self.blocks_of(self[block].function.expect("the block is in a function"));
@@ -97,6 +113,11 @@ impl Recorder {
         let block = self.trace.module.new_block(name);
         self.record(block, Change::AddBlock { function: self.function(), position });
         block
+    }
+
+    pub fn move_block(&mut self, block: Block, position: usize) {
+        self.record(block, Change::DeleteBlock { function: self.function(), position: self.block_position(block) });
+        self.record(block, Change::AddBlock { function: self.function(), position });
     }
 
     pub fn add_block_before(&mut self, name: Name, next: Block) -> Block {
@@ -137,7 +158,8 @@ impl Recorder {
         self.insert(data, block, self[block].lines.len())
     }
 
-    fn take_out(&mut self, inst: Inst) {
+    /// Leaves its users as they are.
+    pub fn take_out(&mut self, inst: Inst) {
         self.record(self.block_of(inst), Change::Erase { inst, position: self.position_of(inst) });
     }
 
@@ -163,6 +185,11 @@ impl Recorder {
         self.replace_all_uses(inst.into(), new.into());
         self.take_out(inst);
         new
+    }
+
+    pub fn move_to(&mut self, inst: Inst, block: Block, position: usize) {
+        self.take_out(inst);
+        self.record(block, Change::Insert { inst, position });
     }
 
     pub fn move_to_end(&mut self, inst: Inst, block: Block) {

@@ -5,6 +5,7 @@
 
 mod edit;
 mod editing;
+mod limits;
 mod metadata;
 mod names;
 mod phrase;
@@ -17,7 +18,7 @@ pub use edit::{Change, Edit};
 pub use phrase::{Phrase, Span, SpanKind, Term, plain};
 pub use recorder::Recorder;
 pub use remark::{Remark, RemarkKind, source_location};
-pub use step::{Advice, Lanes, Lever, Mark, Note, Provenance, Section, SectionData, Step, Tag, TagData};
+pub use step::{Advice, Input, Lanes, Lever, Mark, Note, Provenance, Section, SectionData, Step, Tag, TagData};
 pub use table::{Cell, Row, Table};
 
 pub(crate) use phrase::phrase;
@@ -43,6 +44,7 @@ pub struct Trace {
     pub outlined: HashSet<Global>,
     pub remarks: Vec<Remark>,
     pub advice: Option<Advice>,
+    pub input: Input,
     slots: Slots,
 }
 

@@ -27,6 +27,7 @@ pub struct Recorder {
     table: Option<usize>,
     begins_stage: bool,
     only_prepares: bool,
+    pub(super) input_size: usize,
 }
 
 impl Deref for Recorder {
@@ -39,7 +40,7 @@ impl Deref for Recorder {
 
 impl Recorder {
     pub fn new(module: Module) -> Self {
-        Self { trace: Trace { module, ..Trace::default() }, ..Self::default() }
+        Self { input_size: module.inst_count(), trace: Trace { module, ..Trace::default() }, ..Self::default() }
     }
 
     pub fn finish(self) -> Trace {
@@ -68,6 +69,10 @@ impl Recorder {
     /// The number of edits so far. While it stays the same, so does the IR.
     pub fn edit_count(&self) -> usize {
         self.trace.edits.len()
+    }
+
+    pub fn edits_since(&self, count: usize) -> &[Edit] {
+        &self.trace.edits[count..]
     }
 
     fn recorded_edits(&self) -> usize {

@@ -60,6 +60,12 @@ pub enum Lever {
     Number(&'static str, f64),
     /// One that is off.
     Switch(&'static str),
+    /// For a step of a log: LLVM's pass, the same one here, and the number of the dump to run it on.
+    Inside {
+        class: &'static str,
+        passes: &'static str,
+        dump: usize,
+    },
 }
 
 /// Something to point at, besides what the step's edits touch.
@@ -127,4 +133,22 @@ pub struct Lanes {
     pub anchors: Vec<(Block, Option<Tag>)>,
     /// The step from which the lanes have their colours.
     pub from_step: usize,
+}
+
+/// How the input was read.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Input {
+    /// What was assumed or skipped.
+    pub notes: Vec<String>,
+    /// Of a log's dumps.
+    pub banners: Vec<String>,
+    /// The index of the dump that the passes ran on. None if the log is played.
+    pub shown_dump: Option<usize>,
+    pub is_invalid: bool,
+}
+
+impl Input {
+    pub fn is_played_log(&self) -> bool {
+        !self.banners.is_empty() && self.shown_dump.is_none()
+    }
 }

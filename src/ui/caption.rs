@@ -21,6 +21,9 @@ pub struct CaptionProps {
 
 fn control(lever: Lever, on_rerun: &Callback<Rerun>) -> Html {
     match lever {
+        Lever::Inside { class, passes, dump } => {
+            html! { <button class="link" onclick={on_rerun.reform(move |_| Rerun::Dump(dump, Some(passes)))}>{ format!("Step inside {class}") }</button> }
+        }
         Lever::Switch(name) => {
             html! { <button class="link" onclick={on_rerun.reform(move |_| Rerun::With(name, 1.0))}>{ "Run with " }<code>{ format!("-{name}") }</code></button> }
         }
@@ -68,5 +71,15 @@ pub fn Advice(AdviceProps { why, pass, on_rerun }: &AdviceProps) -> Html {
             <p>{ sentence(why) }</p>
             <button class="primary" onclick={on_rerun.reform(move |_| Rerun::After(pass))}>{ format!("Run {pass} first") }</button>
         </div>
+    }
+}
+
+/// What was assumed or skipped in reading the input.
+pub fn input_notes(notes: &[String]) -> Html {
+    let more = if notes.len() > 1 { format!("{} notes on the input. ", notes.len()) } else { "Note. ".into() };
+    html! {
+        if let Some(first) = notes.first() {
+            <details class="notes"><summary><b>{ more }</b>{ first.clone() }</summary><ul>for note in notes { <li>{ note.clone() }</li> }</ul></details>
+        }
     }
 }

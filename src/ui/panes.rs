@@ -7,6 +7,7 @@ use yew::prelude::*;
 use yew::virtual_dom::VTag;
 
 use super::Controller;
+use super::caption::input_notes;
 use super::icons::{self, icon};
 use super::parts::{Same, badge, number_under};
 use super::pointer::{use_pointer, zoom_by_wheel};
@@ -73,19 +74,16 @@ pub fn Panes(PanesProps { controller, picture, wheel_zooms }: &PanesProps) -> Ht
     });
 
     let pointed = use_state_eq(|| None::<String>);
-    let was_on_word = use_mut_ref(|| false);
+    let asked = use_mut_ref(|| None);
     let onpointerover =
         use_callback((pointed.setter(), controller.clone()), move |event: PointerEvent, (pointed, controller)| {
             pointed.set(number_under(&event, "data-pair"));
-            let word = number_under(&event, "data-word").zip(number_under(&event, "data-id"));
-            if was_on_word.replace(word.is_some()) || word.is_some() {
-                controller.act(|player| {
-                    player.inquire(word.map(|(text, block)| Inquiry::Word {
-                        block,
-                        text,
-                        entry: number_under(&event, "data-entry"),
-                    }))
-                });
+            let inquiry = number_under(&event, "data-id").map(|block| match number_under(&event, "data-word") {
+                Some(text) => Inquiry::Word { block, text, entry: number_under(&event, "data-entry") },
+                None => Inquiry::Source(block),
+            });
+            if asked.replace(inquiry.clone()) != inquiry {
+                controller.act(|player| player.point_at(inquiry));
             }
         });
 
@@ -96,6 +94,7 @@ pub fn Panes(PanesProps { controller, picture, wheel_zooms }: &PanesProps) -> Ht
     let (faults, is_split) = (&still.scene.faults, controller.player().is_split());
     html! {
         <div class="graphs">
+            { input_notes(&controller.player().outline().input.notes) }
             { prediction(controller) }
             <div class="panes" ref={frame} {onpointerdown} {onpointermove} {onpointerover} onpointercancel={onpointerup.clone()} {onpointerup} {onwheel}>
                 if is_split {
@@ -110,7 +109,7 @@ pub fn Panes(PanesProps { controller, picture, wheel_zooms }: &PanesProps) -> Ht
                         if still.is_widened && controller.player().step() > 0 { <span class="aside">{ "This step changes nothing" }</span> }
                         if !faults.is_empty() {
                             <button class="invalid" title="List what is owed" onclick={controller.command(|player| player.set_study(|study| study.is_open = true))}>
-                                { icon(icons::WARNING) }<b>{ "IR invalid for now" }</b><span>{ faults.join(" · ") }</span>
+                                { icon(icons::WARNING) }<b>{ if controller.player().outline().input.is_invalid { "IR not valid" } else { "IR invalid for now" } }</b><span>{ faults.join(" · ") }</span>
                             </button>
                         }
                     </h2>

@@ -3,10 +3,11 @@
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use super::Controller;
 use super::icons::{self, icon};
 use super::parts::Same;
+use super::{Controller, Rerun};
 use crate::player::Playlist;
+use crate::trace::Input;
 
 #[derive(PartialEq, Properties)]
 pub struct PickerProps {
@@ -56,6 +57,11 @@ pub fn FunctionPicker(FunctionPickerProps { controller, playlist, shown }: &Func
     let chosen = if first > 0 { playlist.function.map_or(0, |function| function + 1) } else { *shown };
     let on_choice = move |choice: usize| controller.act(|player| player.choose_function(choice.checked_sub(first)));
     html! { if !choices.is_empty() { <Picker label="Function" {choices} {chosen} {on_choice} /> } }
+}
+
+pub fn dump_picker(input: &Input, on_rerun: &Callback<Rerun>) -> Html {
+    let choices = Vec::from_iter(["Play the whole log".into()].into_iter().chain(input.banners.iter().cloned()));
+    html! { if choices.len() > 1 { <Picker label="Dump to run the passes on" {choices} chosen={input.shown_dump.map_or(0, |index| index + 1)} on_choice={on_rerun.reform(|dump| Rerun::Dump(dump, None))} /> } }
 }
 
 #[derive(PartialEq, Properties)]

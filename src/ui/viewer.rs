@@ -11,7 +11,7 @@ use super::panes::Panes;
 use super::parts::{Same, closest, when};
 use super::runner::Runner;
 use super::table::PassTable;
-use super::toolbar::{FunctionPicker, ViewTools};
+use super::toolbar::{FunctionPicker, ViewTools, dump_picker};
 use super::tools::tools;
 use super::{Controller, keys};
 
@@ -26,6 +26,9 @@ pub struct ViewerProps {
     /// Stands in the outline's place, given the step.
     #[prop_or_default]
     pub guide: Option<Callback<usize, Html>>,
+    /// Stands to the right of the graph.
+    #[prop_or_default]
+    pub beside: Option<Callback<(), Html>>,
 }
 
 /// How the user wants the passes run again.
@@ -35,10 +38,12 @@ pub enum Rerun {
     After(&'static str),
     /// With an option set, and at the same step.
     With(&'static str, f64),
+    /// On this dump of a log, perhaps with other passes. 0 plays the log.
+    Dump(usize, Option<&'static str>),
 }
 
 #[component]
-pub fn Viewer(ViewerProps { controller, toolbar, is_app, on_rerun, guide }: &ViewerProps) -> Html {
+pub fn Viewer(ViewerProps { controller, toolbar, is_app, on_rerun, guide, beside }: &ViewerProps) -> Html {
     let (root, redraw) = (use_node_ref(), use_force_update());
     controller.on_change(Callback::from(move |()| redraw.force_update()));
     let onkeydown = use_callback(controller.clone(), |event, controller| keys::handle(controller, &event));
@@ -62,6 +67,7 @@ pub fn Viewer(ViewerProps { controller, toolbar, is_app, on_rerun, guide }: &Vie
                 <div class="brand">{ brand }</div>
                 { first }
                 <FunctionPicker controller={controller()} playlist={playlist.clone()} shown={playlist.function_at(step)} />
+                { dump_picker(&playlist.outline.input, on_rerun) }
                 { second }
                 <ViewTools controller={controller()} split={settings.split} with_listing={settings.with_listing} with_tools={study.is_open} />
                 { last }
@@ -84,6 +90,7 @@ pub fn Viewer(ViewerProps { controller, toolbar, is_app, on_rerun, guide }: &Vie
                 } else {
                     <Panes controller={controller()} picture={Same(player.picture().into())} wheel_zooms={is_app} />
                 }
+                { beside.as_ref().map(|beside| beside.emit(())) }
                 if study.is_open { { tools(&controller()) } }
                 if settings.with_listing {
                     <Listing {scene} />

@@ -28,8 +28,8 @@ impl RunningApp {
         Ok(())
     }
 
-    pub fn restore(&self, draft: JsValue) -> Result<(), JsValue> {
-        self.0.send_message(Message::Restore(serde_wasm_bindgen::from_value(draft)?));
+    pub fn restore(&self, draft: JsValue, reason: Option<String>) -> Result<(), JsValue> {
+        self.0.send_message(Message::Restore(serde_wasm_bindgen::from_value(draft)?, reason));
         Ok(())
     }
 

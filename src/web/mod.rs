@@ -33,7 +33,12 @@ fn thrown(error: &Error) -> JsValue {
 
 #[wasm_bindgen]
 pub fn trace(source: String, passes: Option<String>, options: String) -> Result<JsValue, JsValue> {
-    let mut run = Request { source, passes, options, epilogue: false }.run().map_err(|error| thrown(&error))?;
+    let mut run = Request { source, passes, options, epilogue: false, is_forgiving: true }
+        .run()
+        .map_err(|error| thrown(&error))?;
+    if let Some(fault) = run.refusal {
+        return Err(thrown(&Error::Input(fault)));
+    }
     Ok(Report::of(&mut run.trace).serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 

@@ -25,6 +25,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = setOption)]
     fn set_option(this: &ScopeHost, name: &str, value: f64);
 
+    #[wasm_bindgen(method, js_name = chooseDump)]
+    fn choose_dump(this: &ScopeHost, dump: usize, passes: Option<&str>);
+
     #[wasm_bindgen(method, js_name = toggleFullScreen)]
     fn toggle_full_screen(this: &ScopeHost);
 
@@ -73,9 +76,11 @@ impl Scope {
         let toolbar = element_toolbar(callback(&host, |host, _| host.toggle_full_screen()), open);
         let on_rerun = callback(&host, |host, rerun| match rerun {
             Rerun::After(pass) => host.prepend(pass),
+            Rerun::Dump(dump, passes) => host.choose_dump(dump, passes),
             Rerun::With(name, value) => host.set_option(name, value),
         });
-        let props = ViewerProps { controller: controller.clone(), toolbar, is_app: false, on_rerun, guide: None };
+        let props =
+            ViewerProps { controller: controller.clone(), toolbar, is_app: false, on_rerun, guide: None, beside: None };
         Self { controller, viewer: Renderer::with_root_and_props(root, props).render() }
     }
 
@@ -87,8 +92,15 @@ impl Scope {
             passes: attributes.passes.clone(),
             options: attributes.options.clone().unwrap_or_default(),
             epilogue: false,
+            is_forgiving: true,
         };
         let (run, mut applied) = (request.run().map_err(|error| thrown(&error))?, Ok(()));
+        if let Some(fault) = run.refusal {
+            self.controller.load(run.trace, |player| player.start_at(1));
+            let error = thrown(&Error::Input(fault));
+            js_sys::Reflect::set(&error, &"isDrawn".into(), &true.into())?;
+            return Err(error);
+        }
         self.controller.load(run.trace, |player| applied = attributes.apply(player));
         applied.map(|()| run.step_count).map_err(|message| thrown(&Error::Usage(message)))
     }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { blocks, missing, pageTest, paste, press, read, step } from "./support.js";
+import { blocks, editorText, missing, pageTest, paste, press, read, step } from "./support.js";
 
 const TURNSTILE = `
 int passengers(const char *events) {
@@ -150,12 +150,12 @@ pageTest("an error shows at its line and keeps the text", {}, async (page) => {
   const faulty = read("www/examples/traffic-light.ll").replace("%add = add nsw", "%add = ad nsw");
   await paste(page, faulty);
   assert.match(await page.getByRole("alert").innerText(), /^Line 31, column 10: expected an instruction, found 'ad'/);
-  assert.equal(await page.locator(".sheet mark").innerText(), "31");
+  assert.equal(await page.locator(".sheet .faulty").first().textContent(), "ad nsw i32 %cars.0, 3");
   await page.getByRole("button", { name: "Close" }).click();
   await page.getByLabel("Example").selectOption("CSV fields");
   await page.getByText("as it was given, with 8 blocks").waitFor({ state: "detached" });
   await page.getByLabel("Example").selectOption("Your IR");
-  assert.equal(await page.getByLabel("LLVM IR").inputValue(), faulty);
+  assert((await editorText(page)).includes("%add = ad nsw"));
 
   // The caret stands at the fault.
   await press(page, "ArrowRight", 2);

@@ -93,7 +93,8 @@ pageTest("it survives being moved, and frees its memory when it is removed", { h
     await element.ready;
     return sizes;
   });
-  assert.deepEqual([sizes[39] - sizes[9], sizes[40], await step(page), (await blocks(page)).length], [0, 0, 7, 9]);
+  // Kept inputs would take 3 MB. The allocator may take a page or two.
+  assert.deepEqual([sizes[39] - sizes[9] < 300_000, sizes[40], await step(page), (await blocks(page)).length], [true, 0, 7, 9]);
 });
 
 siteTest("it works from another origin under the strict policy", {}, async ({ page, serve }) => {

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { blocks, missing, nativeProgram, pageTest, paste, press, read, step } from "./support.js";
+import { blocks, editorText, missing, nativeProgram, pageTest, paste, press, read, step } from "./support.js";
 
 const MARKUP = `${read("tests/cases/dfa/quoted-labels.ll")}; </script><script>alert(1)</script> $(exit 1) END_OF_IR\n`;
 const NAMES = ["<img src=x onerror=alert(1)>", ']]> & "done"', "zustand.übrig"];
@@ -54,7 +54,7 @@ pageTest("a link and a draft of version 1 open whole", {}, async (page, { site }
   await page.evaluate((draft) => sessionStorage.setItem("phiscope.draft", draft), read("tests/browser/stored/draft-1.json"));
   await page.goto("about:blank");
   await page.goto(site + read("tests/browser/stored/link-1.txt").trim());
-  assert.deepEqual([await page.getByLabel("LLVM IR").inputValue(), await page.getByLabel("Options").inputValue()], ["define half", "-dfa-max-num-paths=3"]);
+  assert.deepEqual([await editorText(page), await page.getByLabel("Options").inputValue()], ["define half", "-dfa-max-num-paths=3"]);
   await page.getByRole("button", { name: "Close" }).click();
   assert.match(await page.locator(".what").innerText(), /branch in for.body costs 5, under the limit of 9/);
 });
@@ -63,7 +63,7 @@ pageTest("an edit that was never run survives a reload", {}, async (page) => {
   await page.getByLabel("Edit IR").click();
   await page.getByLabel("LLVM IR").fill("define i32 @unfinished(");
   await page.reload();
-  assert.equal(await page.getByLabel("LLVM IR").inputValue(), "define i32 @unfinished(");
+  assert.equal(await editorText(page), "define i32 @unfinished(");
 });
 
 pageTest("a damaged link, or one from the future, says so", {}, async (page) => {

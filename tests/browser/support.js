@@ -139,3 +139,10 @@ export async function press(page, key, times = 1) {
   // After a slow frame, Yew draws the next one from a timer.
   await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
 }
+
+/** The lines that the editor has drawn, which are all of a short text. */
+export async function editorText(page, language = "LLVM IR") {
+  const lines = page.getByLabel(language, { exact: true }).locator(".cm-line");
+  await lines.filter({ hasText: /./ }).first().waitFor();
+  return (await lines.allTextContents()).join("\n");
+}

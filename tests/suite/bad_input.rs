@@ -2,23 +2,11 @@
 
 use std::fmt::Write;
 
-use phiscope::engine::{Report, Request};
-use phiscope::scene::{Director, Shot};
+use phiscope::engine::Request;
 use phiscope::trace::plain;
 
+use crate::support::exercise::exercise;
 use crate::support::{cases, example};
-
-/// Does all that the page would do. Returns whether the input was accepted.
-fn exercise(source: &str) -> bool {
-    let request = Request { epilogue: true, ..Request::new(source, "dfa-jump-threading") };
-    let Ok(mut run) = request.run() else { return false };
-    assert!(Report::of(&mut run.trace).steps.last().is_none_or(|step| step.valid), "{source}");
-    let printed = run.trace.module().to_string();
-    Request::new(&printed, "").run().unwrap_or_else(|error| panic!("{error}\n{source}"));
-    let step = run.step_count;
-    Director::new(run.trace).scene(&Shot { step, with_listing: true, ..Shot::default() });
-    true
-}
 
 #[test]
 fn mutated_modules_never_panic() {
@@ -36,7 +24,7 @@ fn mutated_modules_never_panic() {
                 3 => mutated[place] = words[rng.usize(..words.len())],
                 _ => mutated[place] = rng.choice(words.iter().filter(like_this).collect::<Vec<_>>()).unwrap(),
             }
-            *(if exercise(&mutated.concat()) { &mut accepted } else { &mut rejected }) += 1;
+            *(if exercise(&mutated.concat(), Some("dfa-jump-threading")) { &mut accepted } else { &mut rejected }) += 1;
         }
     }
     assert!(accepted > 100 && rejected > 100, "{accepted} accepted, {rejected} rejected");

@@ -5,6 +5,7 @@ mod against_llvm;
 mod bad_input;
 mod command_line;
 mod exports;
+mod intake;
 mod loops;
 mod outlining;
 mod pictures;

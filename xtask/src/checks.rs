@@ -12,9 +12,9 @@ pub fn run_all(sh: &Shell, toolchain: &Toolchain) -> Result<()> {
     toolchain.cargo(sh, "clippy")?.args(["--all-targets", "--", "-D", "warnings"]).run()?;
     cmd!(sh, "cargo test --package phiscope").run()?;
 
-    site::build(sh, toolchain, site::Effort::Release)?;
     let npm = which::which("npm").context("the JavaScript checks need Node.js 20 and npm")?;
     cmd!(sh, "{npm} ci --ignore-scripts").run()?;
+    site::build(sh, toolchain, site::Effort::Release)?;
     cmd!(sh, "{npm} run lint").run()?;
     match which::which("shellcheck") {
         Ok(shellcheck) => cmd!(sh, "{shellcheck} .ci/run").run()?,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
@@ -26,6 +26,11 @@ pub enum Effort {
 }
 
 pub fn build_wasm(sh: &Shell, toolchain: &Toolchain, effort: Effort) -> Result<()> {
+    if !sh.path_exists("node_modules/esbuild") {
+        let npm = which::which("npm").context("the editor is built with Node.js 20 and npm")?;
+        cmd!(sh, "{npm} ci --ignore-scripts").run()?;
+    }
+    cmd!(sh, "node xtask/bundle.js editor").run()?;
     let profile = if effort == Effort::Quick { "quick" } else { "wasm" };
     toolchain.cargo(sh, "rustc")?.args(["--lib", "--crate-type", "cdylib", "--profile", profile]).run()?;
     let compiled = Toolchain::target_folder(sh).join(WASM_TARGET).join(profile).join("phiscope.wasm");
@@ -47,6 +52,7 @@ pub fn build(sh: &Shell, toolchain: &Toolchain, effort: Effort) -> Result<PathBu
     sh.remove_path(&site)?;
     copy_folder(sh, Path::new("www"), &site)?;
     copy_folder(sh, Path::new("pkg"), &site.join("pkg"))?;
+    cmd!(sh, "node xtask/bundle.js clang {site}/clang").run()?;
     crate::manual::build(sh, &site.join("manual"))?;
     Ok(site)
 }

@@ -74,6 +74,12 @@ impl Parser<'_> {
         }
         let Some(name) = self.eat_keyword(|word| KEYWORD_ORDER.get(word).copied()) else { return Ok(None) };
         let argument = match name {
+            "byval" | "inalloca" | "sret"
+                if !self.at(b'(')
+                    && let Some(pointee) = self.pointee =>
+            {
+                AttrArgument::Type(pointee)
+            }
             "byref" | "byval" | "elementtype" | "inalloca" | "preallocated" | "sret" => {
                 self.expect(b'(')?;
                 let ty = self.ty()?;

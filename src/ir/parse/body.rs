@@ -24,7 +24,7 @@ impl<'a> Parser<'a> {
         let next = self.next_local_number;
         let name = match token.filter(|token| token.body() != "\"\"") {
             Some(token) => match self.name(token)? {
-                Name::Numbered(number) if number < next => {
+                Name::Numbered(number) if number < next && !self.is_fragment => {
                     return fail(
                         token.offset,
                         format!("unnamed values must count upward: this one must be {next} or more"),
@@ -32,6 +32,8 @@ impl<'a> Parser<'a> {
                 }
                 name => name,
             },
+            // The numbers of a fragment start anywhere.
+            None if self.is_fragment => Name::Labelled(self.module.symbols.intern(format!("at.{}", self.token.offset))),
             None => Name::Numbered(next),
         };
         if let Name::Numbered(number) = name {
@@ -65,7 +67,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn block(&mut self, function: Global) -> Parsed<()> {
+    pub(super) fn block(&mut self, function: Global) -> Parsed<()> {
         let token = self.token;
         let written = self.eat_kind(Kind::Label);
         let name = self.defined_name(written)?;
@@ -73,7 +75,7 @@ impl<'a> Parser<'a> {
             return fail(token.offset, "this block's name was used earlier for a value that is no label");
         };
         self.module.link_block(block, function, self.module.blocks_of(function).len());
-        while self.module.terminator(block).is_none() {
+        while self.module.terminator(block).is_none() && !self.at_end_of_fragment() {
             if self.at(b'}') || self.token.kind == Kind::Label {
                 let message =
                     format!("the block '{}' ends without a terminator, such as 'br' or 'ret'", self.module.label(name));
@@ -167,6 +169,8 @@ impl<'a> Parser<'a> {
     pub(super) fn block_in(&mut self, function: Global) -> Parsed<Block> {
         let token = self.expect_kind(Kind::Local, "the name of a block")?;
         let name = self.name(token)?;
+        let function =
+            self.function.filter(|&state| self.module[state].name == self.module[function].name).unwrap_or(function);
         let block = match self.module.blocks_of(function).iter().find(|&&block| self.module[block].name == name) {
             Some(&block) => Some(block),
             None => {

@@ -234,7 +234,12 @@ impl<'a> Parser<'a> {
             expr.in_range = Some((start, end));
         }
         self.expect(b'(')?;
-        expr.source = Some(self.data_type()?);
+        let ty = self.data_type()?;
+        expr.source = Some(ty);
+        if let Some(pointee) = self.pointee.filter(|_| self.assumed.is_some() && !self.at(b',')) {
+            expr.source = Some(pointee);
+            expr.operands.push(self.nested(|parser| parser.constant(Type::PTR))?);
+        }
         while expr.operands.is_empty() || !self.eat(b')') {
             self.expect(b',')?;
             expr.operands.push(self.typed_constant()?);

@@ -164,7 +164,18 @@ impl<'a> Parser<'a> {
         qualifiers.retain(|&word| !self.module.symbols.is(word, "external"));
         let (convention, result_attrs, result) = (self.calling_convention()?, self.value_attributes()?, self.ty()?);
         let token = self.expect_kind(Kind::Global, "the name of the function")?;
-        let (global, mut data) = self.define_global(token)?;
+        let name = self.name(token)?;
+        let earlier = self
+            .globals
+            .known
+            .get(&name)
+            .copied()
+            .filter(|&earlier| self.takes_repeats && has_body && !self.module.blocks_of(earlier).is_empty());
+        let (global, mut data) = match earlier {
+            Some(_) => (self.module.globals.push(undeclared(name, 0)), undeclared(name, 0)),
+            None => self.define_global(token)?,
+        };
+        self.definitions.extend(has_body.then_some((earlier.unwrap_or(global), global)));
         self.begin_function(global);
         let (params, variadic) = self.parameter_list(|parser| {
             let (ty, attrs) = (parser.value_type()?, parser.value_attributes()?);

@@ -41,18 +41,23 @@ impl Parser<'_> {
             .with_detail(Detail::Alloca { ty, align }))
     }
 
-    /// The type that `load` and `getelementptr` have named first since LLVM 3.7.
-    fn leading_type(&mut self) -> Parsed<Type> {
+    /// The type that `load` and `getelementptr` work on, and their pointer. Before LLVM 3.7 only the latter was written.
+    fn type_and_pointer(&mut self) -> Parsed<(Type, Vec<Value>)> {
         let ty = self.data_type()?;
-        if !self.eat(b',') {
-            return self.expected("',' and then the pointer with its type");
+        match (
+            self.eat(b','),
+            self.pointee.filter(|&pointee| {
+                self.assumed.is_some() && !matches!(self.module[pointee], TypeData::Function { .. })
+            }),
+        ) {
+            (true, _) => Ok((ty, self.typed_values(1)?)),
+            (false, Some(pointee)) => Ok((pointee, vec![self.value(ty)?])),
+            (false, None) => self.expected("',' and then the pointer with its type"),
         }
-        Ok(ty)
     }
 
     pub(super) fn gep(&mut self) -> Parsed<InstData> {
-        let source = self.leading_type()?;
-        let mut operands = vec![self.typed_value()?];
+        let (source, mut operands) = self.type_and_pointer()?;
         while self.eat_list_comma() {
             operands.push(self.typed_value()?);
         }
@@ -63,7 +68,7 @@ impl Parser<'_> {
     pub(super) fn memory_access(&mut self, opcode: Opcode, flags: Flags) -> Parsed<InstData> {
         let mut access = Access::default();
         let (ty, operands) = match opcode {
-            Opcode::Load => (self.leading_type()?, self.typed_values(1)?),
+            Opcode::Load => self.type_and_pointer()?,
             Opcode::Store => (Type::VOID, self.typed_values(2)?),
             Opcode::Fence => (Type::VOID, Vec::new()),
             Opcode::CmpXchg => {

@@ -1,11 +1,13 @@
 //! Reads LLVM's textual IR. The reader checks syntax and that each value has its written type;
 //! the verifier checks the rest.
 
+mod assume;
 mod attributes;
 mod body;
 mod calls;
 mod constants;
 mod cursor;
+mod fragment;
 mod globals;
 mod instructions;
 mod lexer;
@@ -26,11 +28,20 @@ use lexer::{Kind, Lexer, Token};
 const MAX_NESTING: usize = 200;
 
 pub fn parse(source: &str) -> Result<Module, Diagnostic> {
-    let mut parser = Parser::new(source);
-    match parser.read_module() {
-        Ok(()) => Ok(parser.module),
-        Err(error) => Err(Diagnostic::at(source, error.offset, error.message)),
-    }
+    Parser::new(source).read().map(|piece| piece.module)
+}
+
+pub struct Piece {
+    pub module: Module,
+    /// A sentence on each kind of thing that was made up.
+    pub assumed: Vec<String>,
+    /// Each definition in the text: the function with its name, and the one with its body.
+    pub definitions: Vec<(Global, Global)>,
+}
+
+/// Reads part of a module. With `takes_repeats`, a function may be defined again, and that body stays outside the module.
+pub fn parse_piece(source: &str, takes_repeats: bool) -> Result<Piece, Diagnostic> {
+    Parser { assumed: Some(Vec::new()), takes_repeats, ..Parser::new(source) }.read()
 }
 
 struct Error {
@@ -74,6 +85,13 @@ impl<'a, K: Copy + Eq + std::hash::Hash, V: Copy> Scope<'a, K, V> {
         Ok(*self.known.entry(key).or_insert_with(fresh))
     }
 
+    /// In the order of their first uses.
+    fn take_undefined(&mut self) -> Vec<(K, Token<'a>)> {
+        let mut undefined = Vec::from_iter(self.undefined.drain());
+        undefined.sort_unstable_by_key(|(_, token)| token.offset);
+        undefined
+    }
+
     fn check_all_defined(&self, what: &str) -> Parsed<()> {
         match self.undefined.values().min_by_key(|token| token.offset) {
             Some(token) => fail(token.offset, format!("the {what} '{}' is used but never defined", token.text)),
@@ -105,6 +123,14 @@ struct Parser<'a> {
     function: Option<Global>,
     next_local_number: u32,
     next_global_number: u32,
+    /// None if nothing may be assumed.
+    assumed: Option<Vec<String>>,
+    takes_repeats: bool,
+    definitions: Vec<(Global, Global)>,
+    /// Whether the blocks being read stand in no function.
+    is_fragment: bool,
+    /// What the last typed pointer points to. Before LLVM 3.7 that was a load's type, and before 12 a `byval`'s.
+    pointee: Option<Type>,
 }
 
 impl<'a> Parser<'a> {
@@ -131,6 +157,22 @@ impl<'a> Parser<'a> {
             function: None,
             next_local_number: 0,
             next_global_number: 0,
+            assumed: None,
+            takes_repeats: false,
+            definitions: Vec::new(),
+            is_fragment: false,
+            pointee: None,
+        }
+    }
+
+    fn read(mut self) -> Result<Piece, Diagnostic> {
+        match self.read_module() {
+            Ok(()) => Ok(Piece {
+                module: self.module,
+                assumed: self.assumed.unwrap_or_default(),
+                definitions: self.definitions,
+            }),
+            Err(error) => Err(Diagnostic::at(self.source, error.offset, error.message)),
         }
     }
 
@@ -138,9 +180,12 @@ impl<'a> Parser<'a> {
         while self.token.kind != Kind::End {
             self.top_level_entity()?;
         }
+        self.allow_undeclared_intrinsics();
+        if self.assumed.is_some() {
+            self.assume_the_rest();
+        }
         self.named_types.check_all_defined("type")?;
         self.check_struct_nesting()?;
-        self.allow_undeclared_intrinsics();
         self.globals.check_all_defined("global")?;
         self.comdats.check_all_defined("comdat")?;
         self.numbered_metadata.check_all_defined("metadata")?;
@@ -151,6 +196,7 @@ impl<'a> Parser<'a> {
 
     fn top_level_entity(&mut self) -> Parsed<()> {
         match (self.token.kind, self.token.text) {
+            _ if self.at_fragment() => self.fragment(),
             (Kind::Word, "define" | "declare") => self.function(),
             (Kind::Word, "attributes") => self.attribute_group(),
             (Kind::Word, "source_filename" | "target" | "module") => self.module_property(),

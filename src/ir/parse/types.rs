@@ -52,11 +52,13 @@ impl Parser<'_> {
 
     fn type_with_suffixes(&mut self) -> Parsed<Type> {
         let mut ty = self.base_type()?;
+        self.pointee = None;
         loop {
             // Typed pointers, from before LLVM 17, become `ptr`.
             if self.at(b'*') || self.word() == "addrspace" {
                 let address_space = self.address_space()?;
                 self.expect(b'*')?;
+                self.pointee = Some(ty);
                 ty = self.pointer(address_space);
             } else if self.at(b'(') && !matches!(self.module[ty], TypeData::Function { .. }) {
                 let (params, variadic) = self.parameter_list(Self::value_type)?;

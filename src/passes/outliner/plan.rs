@@ -42,7 +42,7 @@ pub(super) enum Refusal {
     /// Too few of the `members` are left, this one having gone last.
     Region {
         members: usize,
-        candidate: Candidate,
+        candidate: Box<Candidate>,
         objection: Objection,
     },
 }
@@ -85,7 +85,7 @@ impl Plan {
         }
         if plan.regions.is_empty() {
             let (candidate, objection) = plan.left_out.pop().expect("a group has two members");
-            return Err(Refusal::Region { members, candidate, objection });
+            return Err(Refusal::Region { members, candidate: Box::new(candidate), objection });
         }
         plan.schemes = plan.regions.iter().map(|region| region.scheme.clone()).collect();
         plan.account = Account::of(module, &plan);

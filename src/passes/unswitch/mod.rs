@@ -127,7 +127,7 @@ pub(super) fn run(rec: &mut Recorder, known: &mut KnownLoops, mode: Mode, option
         });
         let in_program_order = Vec::from_iter(loops.children(None).iter().rev().copied());
         let mut pending = Vec::from_iter(loops.postorder(&in_program_order).into_iter().rev());
-        while let Some(which) = pending.pop() {
+        while let Some(which) = pending.pop().filter(|_| !rec.is_exhausted()) {
             if loops.exists(which) {
                 let title = phrase!(
                     if visited.insert(which) { "Loop {header}" } else { "Loop {header} again" },

@@ -25,6 +25,22 @@ extern "C" {
     #[wasm_bindgen(method, js_name = keepDraft)]
     pub fn keep_draft(this: &Host, draft: JsValue);
 
+    #[wasm_bindgen(method, js_name = openEditor)]
+    pub fn open_editor(this: &Host, holder: &web_sys::Element, language: &str, on_change: &Closure<dyn Fn(String)>);
+
+    #[wasm_bindgen(method, js_name = showInEditor)]
+    pub fn show_in_editor(this: &Host, text: &str, faults: JsValue);
+
+    #[wasm_bindgen(method, js_name = closeEditor)]
+    pub fn close_editor(this: &Host);
+
+    /// Promises the IR for C, or rejects with messages.
+    #[wasm_bindgen(method)]
+    pub fn compile(this: &Host, source: &str, on_progress: &Closure<dyn Fn(f64)>) -> Promise;
+
+    #[wasm_bindgen(method, js_name = cancelCompiling)]
+    pub fn cancel_compiling(this: &Host);
+
     /// Does what `action` names with a text or with bytes, and promises a sentence on how it went.
     #[wasm_bindgen(method)]
     pub fn share(this: &Host, action: &str, name: &str, content: JsValue) -> Promise;
@@ -34,6 +50,8 @@ extern "C" {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Visit {
     pub source: String,
+    #[serde(default)]
+    pub c: String,
     pub passes: String,
     pub options: String,
     /// The file of the example that it is, if it is one.
@@ -43,8 +61,8 @@ pub struct Visit {
 }
 
 impl Visit {
-    pub fn of(Draft { source, passes, options }: Draft, example: Option<String>) -> Self {
-        Self { source, passes, options, example, function: None, step: None }
+    pub fn of(Draft { source, passes, options, c }: Draft, example: Option<String>) -> Self {
+        Self { source, c, passes, options, example, function: None, step: None }
     }
 }
 

@@ -75,10 +75,11 @@ pub struct LessonProps {
     pub lesson: Rc<Lesson>,
     pub step: usize,
     pub on_next_lesson: Option<Callback<MouseEvent>>,
+    pub on_edit: Callback<MouseEvent>,
 }
 
 #[component]
-pub fn LessonPanel(LessonProps { controller, lesson, step, on_next_lesson }: &LessonProps) -> Html {
+pub fn LessonPanel(LessonProps { controller, lesson, step, on_next_lesson, on_edit }: &LessonProps) -> Html {
     let (chosen, player) = (use_state(|| 0), controller.player());
     let found = Vec::from_iter(
         lesson.parts.iter().map(|part| part.step.as_deref().map(|title| player.outline().step_titled(title))),
@@ -113,7 +114,8 @@ pub fn LessonPanel(LessonProps { controller, lesson, step, on_next_lesson }: &Le
                 <h2>{ sentence(&part.heading) }</h2>
                 if found[index] == Some(None) { <p role="alert">{ format!("This run has no step “{}”.", part.step.as_deref().unwrap_or_default()) }</p> }
                 for paragraph in &part.paragraphs { <p>{ sentence(paragraph) }</p> }
-                if let Some(source) = &lesson.c_source { <details open={index == 0}><summary>{ "C source" }</summary><pre>{ source.clone() }</pre></details> }
+                if let Some(source) = &lesson.c_source { <details open={index == 0}><summary>{ "C source" }</summary><pre tabindex="0">{ source.clone() }</pre>
+                        <button aria-haspopup="dialog" onclick={on_edit}>{ "Edit the C" }</button></details> }
             </div>
             <p>
                 { turn_to("Back", index.checked_sub(1)) }

@@ -1,38 +1,32 @@
 //! The app: the viewer, with examples to pick, an editor for the user's own IR, and ways to share a step.
 
+mod catalogue;
 mod draft;
 mod editor;
 mod host;
 mod intake;
 mod lesson;
 mod share;
+mod source;
+mod view;
 
 use std::rc::Rc;
 
-use serde::Deserialize;
 use wasm_bindgen::JsValue;
+use wasm_bindgen::closure::Closure;
 use wasm_bindgen_futures::JsFuture;
 use yew::prelude::*;
 
 pub use draft::Draft;
 pub use host::{Host, Visit};
 
-use super::icons::{self, icon};
-use super::parts::media_matches;
-use super::toolbar::Picker;
-use super::{Controller, Rerun, Viewer};
-use crate::engine::Error;
+use super::{Controller, Rerun};
+use crate::intake::is_c;
 use crate::player::Player;
-use editor::Editor;
+use catalogue::{Example, Fetched, fetch};
+use editor::{Language, Trouble};
 use host::to_js;
-use lesson::{Lesson, LessonPanel};
-use share::Share;
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-pub struct Example {
-    pub title: String,
-    pub file: String,
-}
+use lesson::Lesson;
 
 #[derive(PartialEq, Properties)]
 pub struct AppProps {
@@ -56,16 +50,22 @@ pub enum Message {
     /// The address has changed.
     Open(Visit),
     Fail(String),
-    /// An edit that was never run comes back after a reload.
-    Restore(Draft),
+    /// An edit that was never run comes back after a reload, perhaps with the reason for that.
+    Restore(Draft, Option<String>),
     /// Text that was pasted or dropped on the page.
     Receive(String),
     Edit(Draft),
+    /// Opens the editor on one language.
+    Write(Language),
+    /// The new text in that language.
+    Type(String),
     Run,
+    Loading(f64),
+    Compiled(Result<String, String>),
     Rerun(Rerun),
     Moved,
     Show(Option<Dialog>),
-    ToggleTheme,
+    ToggleC,
 }
 
 pub struct App {
@@ -78,38 +78,12 @@ pub struct App {
     own: Option<Rc<Draft>>,
     chosen: usize,
     lesson: Option<Rc<Lesson>>,
-    error: Option<Error>,
+    language: Language,
+    trouble: Option<Trouble>,
+    progress: Option<f64>,
+    shows_c: bool,
     dialog: Option<Dialog>,
     _listeners: Vec<gloo::events::EventListener>,
-}
-
-/// An example's IR, or a lesson's.
-pub struct Fetched {
-    draft: Draft,
-    lesson: Option<Lesson>,
-}
-
-async fn fetch(host: Host, file: String) -> Result<Fetched, String> {
-    let text = async |file: &str| {
-        JsFuture::from(host.fetch_example(file))
-            .await
-            .ok()
-            .and_then(|text| text.as_string())
-            .ok_or(format!("{file} could not be loaded."))
-    };
-    if !file.ends_with(".md") {
-        return Ok(Fetched { draft: Draft::default().with_source(text(&file).await?), lesson: None });
-    }
-    let mut lesson = Lesson::parse(&text(&file).await?);
-    let [ir, c] = ["ir", "c"]
-        .map(|name| Some(format!("{}{}", file.trim_end_matches(|character| character != '/'), lesson.field(name)?)));
-    let mut draft =
-        Draft::default().with_source(text(&ir.ok_or(format!("{file} has no 'ir:' line in its header."))?).await?);
-    draft.passes = lesson.field("passes").map_or(draft.passes, String::from);
-    if let Some(file) = c {
-        lesson.c_source = Some(text(&file).await?);
-    }
-    Ok(Fetched { draft, lesson: Some(lesson) })
 }
 
 /// Goes where a link says or, failing that, to the first step worth seeing.
@@ -120,7 +94,12 @@ fn find_start(player: &mut Player, function: Option<&str>, step: Option<&str>) {
     let named = function.and_then(|name| outline.function_named(name).ok());
     let of_step = step.and_then(|step| player.playlist().entry(step)?.function);
     let function = named.or(Some(of_step.unwrap_or(main)).filter(|_| !outline.spans_functions()));
-    let step = step.unwrap_or(outline.end_of_preparation(function.unwrap_or(main)));
+    let start = match &outline.input {
+        input if input.is_played_log() => outline.steps.len(),
+        input if input.is_invalid => 1,
+        _ => outline.end_of_preparation(function.unwrap_or(main)),
+    };
+    let step = step.unwrap_or(start);
     player.choose_function(function);
     player.start_at(step);
 }
@@ -129,12 +108,16 @@ impl App {
     /// Shows the draft. If it is faulty, the editor opens on the fault and the last picture stays.
     fn show(&mut self, function: Option<&str>, step: Option<&str>) -> bool {
         let run = self.draft.request().run();
-        self.error = run.map(|run| self.controller.load(run.trace, |player| find_start(player, function, step))).err();
-        self.dialog = self.error.is_some().then_some(Dialog::Editor);
-        if self.error.is_none() {
+        self.trouble = run
+            .map(|run| self.controller.load(run.trace, |player| find_start(player, function, step)))
+            .err()
+            .map(Trouble::Engine);
+        self.dialog = self.trouble.is_some().then_some(Dialog::Editor);
+        self.language = if self.trouble.is_none() && self.draft.is_compiled() { Language::C } else { Language::Ir };
+        if self.trouble.is_none() {
             self.shown = Some(self.draft.clone());
         }
-        self.error.is_none()
+        self.trouble.is_none()
     }
 
     /// Shows the draft as a new entry of the history.
@@ -173,8 +156,8 @@ impl App {
 
     fn choose(&mut self, context: &Context<Self>, index: usize) {
         self.chosen = index;
-        if let Some(Example { file, .. }) = context.props().examples.get(index) {
-            let fetched = fetch(context.props().host.clone(), file.clone());
+        if let Some(example) = context.props().examples.get(index) {
+            let fetched = fetch(context.props().host.clone(), example.clone());
             context.link().send_future(async move { Message::Fetched(index, fetched.await) });
         } else if let Some(own) = self.own.clone() {
             (self.draft, self.lesson) = (own, None);
@@ -184,8 +167,8 @@ impl App {
         }
     }
 
-    fn open(&mut self, Visit { source, passes, options, example, function, step }: Visit, props: &AppProps) {
-        let draft = Draft { source, passes, options };
+    fn open(&mut self, Visit { source, c, passes, options, example, function, step }: Visit, props: &AppProps) {
+        let draft = Draft { source, passes, options, c };
         match props.examples.iter().position(|known| Some(&known.file) == example.as_ref()) {
             Some(index) => (self.draft, self.chosen) = (Rc::new(draft), index),
             None => self.adopt(draft, props),
@@ -201,27 +184,32 @@ impl App {
                 self.adopt(Draft { passes: format!("{pass},{}", shown.passes), ..shown }, props);
                 self.run(props, None);
             }
+            Rerun::Dump(dump, passes) => {
+                let passes = passes.map_or(shown.passes.clone(), String::from);
+                self.adopt(Draft { passes, ..shown }.with_option("dump", Some(dump as f64)), props);
+                self.run(props, None);
+            }
             Rerun::With(name, value) => {
-                let (setting, place) = (
-                    format!("-{name}="),
-                    self.controller.player().outline().address_of(self.controller.player().step()),
-                );
-                let others = shown.options.split_whitespace().filter(|word| !word.starts_with(&setting));
-                let options = others.map(|word| format!("{word} ")).chain([format!("{setting}{value}")]).collect();
-                self.draft = Rc::new(Draft { options, ..shown });
+                let place = self.controller.player().outline().address_of(self.controller.player().step());
+                self.draft = Rc::new(shown.with_option(name, Some(value)));
                 self.own = if self.chosen == props.examples.len() { Some(self.draft.clone()) } else { self.own.take() };
                 self.run(props, Some(&place));
             }
         }
     }
 
-    fn guide(&self, context: &Context<Self>) -> Option<Callback<usize, Html>> {
-        let (lesson, controller, next) = (self.lesson.clone()?, self.controller.clone(), self.chosen + 1);
-        let has_next = context.props().examples.get(next).is_some_and(|example| example.file.ends_with(".md"));
-        let on_next_lesson = has_next.then(|| context.link().callback(move |_| Message::Choose(next)));
-        Some(Callback::from(
-            move |step| html! { <LessonPanel key={next} controller={controller.clone()} lesson={lesson.clone()} {step} on_next_lesson={on_next_lesson.clone()} /> },
-        ))
+    fn compile(&mut self, context: &Context<Self>) {
+        let (link, host, source) = (context.link().clone(), context.props().host.clone(), self.draft.c.clone());
+        (self.progress, self.trouble) = (Some(0.0), None);
+        context.link().send_future(async move {
+            let on_progress = Closure::<dyn Fn(f64)>::new(move |loaded| link.send_message(Message::Loading(loaded)));
+            let text = |value: JsValue| value.as_string().unwrap_or_default();
+            Message::Compiled(JsFuture::from(host.compile(&source, &on_progress)).await.map(text).map_err(text))
+        });
+    }
+
+    fn write(&mut self, language: Language) {
+        (self.language, self.dialog, self.trouble) = (language, Some(Dialog::Editor), None);
     }
 
     fn fail(&mut self, message: String) {
@@ -244,7 +232,10 @@ impl Component for App {
             own: None,
             chosen: 0,
             lesson: None,
-            error: None,
+            language: Language::Ir,
+            trouble: None,
+            progress: None,
+            shows_c: true,
             dialog: None,
             _listeners,
         }
@@ -264,77 +255,66 @@ impl Component for App {
             Message::Open(visit) => {
                 self.lesson = None;
                 self.open(visit, props);
-                if let Some(Example { file, .. }) =
-                    props.examples.get(self.chosen).filter(|example| example.file.ends_with(".md"))
-                {
-                    let fetched = fetch(props.host.clone(), file.clone());
+                if let Some(example) = props.examples.get(self.chosen).filter(|example| example.is_lesson()) {
+                    let fetched = fetch(props.host.clone(), example.clone());
                     context.link().send_future(async { Message::Resume(fetched.await) });
                 }
             }
-            Message::Restore(draft) => {
+            Message::Restore(draft, reason) => {
+                let was_writing_c = !draft.c.is_empty()
+                    && (draft.is_compiled()
+                        || !draft.source.contains("define")
+                        || self.shown.as_ref().is_some_and(|shown| shown.source == draft.source));
                 self.adopt(draft, props);
-                self.dialog = Some(Dialog::Editor);
+                self.write(if was_writing_c { Language::C } else { Language::Ir });
+                self.trouble = reason.map(Trouble::Other);
+            }
+            Message::Receive(c) if is_c(&c) => {
+                self.edit(Draft { c, ..Draft::clone(&self.draft) }, props);
+                self.write(Language::C);
             }
             Message::Receive(source) => {
-                self.edit(self.draft.with_source(source), props);
+                self.edit(Draft { c: String::new(), ..self.draft.with_source(source) }, props);
                 self.run(props, None);
             }
             Message::Edit(draft) => self.edit(draft, props),
+            Message::Write(language) => self.write(language),
+            Message::Type(c) if self.language == Language::C => {
+                self.edit(Draft { c, ..Draft::clone(&self.draft) }, props)
+            }
+            Message::Type(source) => self.edit(self.draft.with_source(source), props),
+            Message::Run if self.progress.is_some() => return false,
+            Message::Run if self.language == Language::C => self.compile(context),
+            Message::Run if is_c(&self.draft.source) => {
+                context.link().send_message(Message::Receive(self.draft.source.clone()))
+            }
             Message::Run => self.run(props, None),
+            Message::Loading(loaded) => self.progress = self.progress.and(Some(loaded)),
+            Message::Compiled(outcome) => {
+                self.progress = None;
+                match outcome {
+                    Ok(source) => {
+                        self.edit(self.draft.with_compiled(source), props);
+                        self.run(props, None);
+                    }
+                    Err(messages) => self.trouble = Some(Trouble::Other(messages)),
+                }
+            }
             Message::Rerun(rerun) => self.rerun(rerun, props),
             Message::Moved => {
                 self.report_place(&props.host);
                 return false;
             }
-            Message::Show(dialog) => self.dialog = dialog,
-            Message::ToggleTheme => toggle_theme(),
+            Message::Show(dialog) => {
+                self.progress.take().into_iter().for_each(|_| props.host.cancel_compiling());
+                self.dialog = dialog;
+            }
+            Message::ToggleC => self.shows_c ^= true,
         }
         true
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let (link, props) = (context.link(), context.props());
-        let titles = props.examples.iter().map(|example| example.title.clone());
-        let choices: Vec<String> = titles.chain(self.own.is_some().then(|| "Your IR".into())).collect();
-        let opener = |label: &'static str, title: &'static str, path, dialog| {
-            html! {
-                <button aria-label={label} aria-haspopup="dialog" {title} disabled={dialog == Dialog::Share && self.shown.is_none()}
-                    onclick={link.callback(move |_| Message::Show(Some(dialog)))}>
-                    { icon(path) }<span>{ label }</span>
-                </button>
-            }
-        };
-        let toolbar = [
-            html! { <h1>{ icon(icons::LOGO) }{ "phiscope" }</h1> },
-            html! { if !props.examples.is_empty() { <Picker label="Example" {choices} chosen={self.chosen} on_choice={link.callback(Message::Choose)} /> } },
-            opener("Edit IR", "Paste, drop or edit IR, and change the passes", icons::CODE, Dialog::Editor),
-            html! {
-                <>
-                    { opener("Share", "A link, pictures, the IR or an offline page", icons::SHARE, Dialog::Share) }
-                    if let Some(href) = &props.manual { <a class="button" {href} aria-label="Manual" title="Manual">{ icon(icons::BOOK) }</a> }
-                    <button aria-label="Light or dark" title="Light or dark" onclick={link.callback(|_| Message::ToggleTheme)}>{ icon(icons::THEME) }</button>
-                </>
-            },
-        ];
-        html! {
-            <>
-                <Viewer controller={self.controller.clone()} {toolbar} is_app=true on_rerun={link.callback(Message::Rerun)} guide={self.guide(context)} />
-                if self.dialog == Some(Dialog::Editor) {
-                    <Editor draft={self.draft.clone()} error={self.error.clone()} send={link.callback(|message| message)} />
-                } else if let Some(shown) = self.shown.clone().filter(|_| self.dialog == Some(Dialog::Share)) {
-                    <Share host={props.host.clone()} {shown} function={self.function()} step={self.controller.player().step()}
-                        on_close={link.callback(|()| Message::Show(None))} />
-                }
-            </>
-        }
+        self.page(context)
     }
-}
-
-/// Until the user chooses, the page follows the system.
-fn toggle_theme() {
-    let root = gloo::utils::document_element();
-    let is_dark = root
-        .get_attribute("data-theme")
-        .map_or_else(|| media_matches("(prefers-color-scheme: dark)"), |theme| theme == "dark");
-    _ = root.set_attribute("data-theme", if is_dark { "light" } else { "dark" });
 }

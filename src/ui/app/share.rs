@@ -49,6 +49,15 @@ impl ShareProps {
         Some(run(false)).filter(|trace| step <= trace.steps.len()).unwrap_or_else(|| run(true))
     }
 
+    /// `opt` takes only a whole module.
+    fn command(&self) -> String {
+        let (mut draft, mut trace) = (Draft::clone(&self.shown).with_option("dump", None), self.trace(0));
+        if !trace.input.notes.is_empty() {
+            draft.source = trace.seek(0).to_string();
+        }
+        draft.request().opt_command()
+    }
+
     fn exporter(&self, step: usize) -> Exporter {
         Exporter::new(self.trace(step), self.function.as_deref()).expect("the function is shown")
     }
@@ -80,7 +89,7 @@ impl ShareProps {
                 js_sys::Uint8Array::from(&self.all_steps().expect("memory takes any write")[..]).into(),
             ),
             Export::Ir => ("save", name("ll"), self.trace(self.step).seek(self.step).to_string().into()),
-            Export::Command => ("copy", String::new(), self.shown.request().opt_command().into()),
+            Export::Command => ("copy", String::new(), self.command().into()),
             Export::Page => ("page", "phiscope.html".into(), JsValue::NULL),
         }
     }

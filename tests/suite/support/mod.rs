@@ -1,5 +1,6 @@
 //! Inputs for the tests, and LLVM's tools to compare with.
 
+pub mod exercise;
 pub mod llvm;
 pub mod random;
 pub mod random_loops;

@@ -1,0 +1,62 @@
+//! What is said about a step of a log.
+
+use crate::intake::Dump;
+use crate::ir::{Global, IndexSet};
+use crate::trace::{Change, Edit, Lever, Note, Phrase, Term, phrase};
+
+/// LLVM's classes, and the same passes here.
+const OWN_PASSES: [(&str, &str); 6] = [
+    ("DFAJumpThreadingPass", "dfa-jump-threading"),
+    ("SimpleLoopUnswitchPass", "loop-mssa(simple-loop-unswitch<nontrivial>)"),
+    ("IROutlinerPass", "iroutliner"),
+    ("PromotePass", "mem2reg"),
+    ("LoopSimplifyPass", "loop-simplify"),
+    ("LCSSAPass", "lcssa"),
+];
+
+pub fn log_title() -> Phrase {
+    phrase!("Inferred from the log")
+}
+
+fn change(count: isize, one: &'static str, many: &'static str) -> Phrase {
+    let amount = Term::Count(count.unsigned_abs(), one, many);
+    match count.signum() {
+        0 => phrase!("as many {many}", many),
+        1 => phrase!("{amount} more", amount),
+        _ => phrase!("{amount} fewer", amount),
+    }
+}
+
+/// The title of the step's phase, and its note. `unseen` are the loop passes since dump number `previous`.
+pub fn dump(function: Global, dump: &Dump, unseen: &[&Dump], previous: usize, edits: &[Edit]) -> (Phrase, Note) {
+    let (mut blocks, mut lines) = (0, 0);
+    for edit in edits {
+        blocks += isize::from(matches!(edit.change, Change::AddBlock { .. }))
+            - isize::from(matches!(edit.change, Change::DeleteBlock { .. }));
+        lines += isize::from(matches!(edit.change, Change::Insert { .. }))
+            - isize::from(matches!(edit.change, Change::Erase { .. }));
+    }
+    let passes = IndexSet::from_iter(unseen.iter().copied().chain([dump]).filter_map(Dump::pass));
+    let names =
+        if passes.is_empty() { "an unnamed pass".into() } else { Vec::from_iter(passes.iter().copied()).join(", ") };
+    let inside = passes.iter().find_map(|pass| OWN_PASSES.iter().find(|own| own.0 == *pass));
+    let note = Note {
+        title: phrase!("{banner}", banner = dump.banner.as_str()),
+        what: phrase!(
+            "After {names}, {function} has {blocks} and {lines}.",
+            names = names.as_str(),
+            function,
+            blocks = change(blocks, "block", "blocks"),
+            lines = change(lines, "instruction", "instructions")
+        ),
+        why: match unseen.is_empty() {
+            true => phrase!("Inferred: these edits lead from one dump to the next. The pass may have made others."),
+            false => phrase!(
+                "Inferred, for these passes together: the log shows only a loop for the first, unless `-print-loop-func-scope` is given."
+            ),
+        },
+        lever: inside.map(|&(class, passes)| Lever::Inside { class, passes, dump: previous }),
+        ..Note::default()
+    };
+    (phrase!("{names}", names), note)
+}

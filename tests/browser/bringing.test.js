@@ -1,0 +1,94 @@
+// What users bring to the app and the element: C, pieces, logs and invalid IR.
+
+import assert from "node:assert/strict";
+import { blocks, editorText, pageTest, paste, press, read, step } from "./support.js";
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const LOG = read("tests/cases/pasted/print-after-dump.txt");
+const INVALID = read("www/examples/traffic-light.ll").replace("ret i32 %cars.0", "ret i32 %add");
+
+pageTest("a state machine typed as C is compiled, threaded, stepped through and shared", {}, async (page) => {
+  const requests = [];
+  page.context().on("request", (request) => requests.push(request.url()));
+  page.setDefaultTimeout(120_000);
+  await button(page, "Edit IR").click();
+  await button(page, "C").click();
+  const source = read("www/examples/traffic-light.c").replace("cars_through(int", "typed(int").replace("cars_through", "typed");
+  await page.getByLabel("C", { exact: true }).fill(source.replace("cars += 3", "bikes += 3"));
+  assert(!requests.some((url) => url.includes("clang")));
+  await button(page, "Compile and run").click();
+  assert.match(await page.getByRole("alert").textContent(), /^Line 10:17: error: use of undeclared identifier 'bikes'/);
+  assert.match(await page.locator(".sheet .faulty").first().textContent(), /^bikes/);
+
+  await page.getByLabel("C", { exact: true }).fill(source);
+  await button(page, "Compile and run").click();
+  await page.locator('[data-line="10"]').hover();
+  await page.locator('[data-lit="sw.bb1"]').waitFor();
+  await page.locator('[data-pane=after] [data-block="sw.default"]').first().hover();
+  await page.locator('[data-line="11"].lit').waitFor();
+  await page.locator(".viewer").focus();
+  while (!(await blocks(page)).includes("while.body.jt2")) {
+    const before = await step(page);
+    await press(page, "ArrowRight");
+    assert((await step(page)) > before);
+  }
+
+  await page.waitForURL(/&c=/);
+  requests.length = 0;
+  await page.reload();
+  await page.locator('[data-line="10"]').waitFor();
+  assert(!requests.some((url) => url.includes("clang")));
+});
+
+pageTest("pasted C and a lesson's C open in the editor, and a site without clang says what to do", {}, async (page) => {
+  await paste(page, "int main(void) { return 0; }");
+  assert.equal(await editorText(page, "C"), "int main(void) { return 0; }");
+  await page.context().route("**/clang/**", (route) => route.fulfill({ status: 404 }));
+  await button(page, "Compile and run").click();
+  assert.match(await page.getByRole("alert").textContent(), /built without clang/);
+  await button(page, "Close").click();
+  await page.getByLabel("Example").selectOption({ index: 1 });
+  await button(page, "Edit the C").click();
+  assert.match(await editorText(page, "C"), /^int price/);
+});
+
+pageTest("a function alone opens with a note", {}, async (page) => {
+  await paste(page, read("tests/cases/pasted/function-only.txt"));
+  await page.locator("[data-block='do.body']").first().waitFor();
+  assert.match(await page.locator(".notes").textContent(), /@report, @emit.*!5, !9.*#0/);
+});
+
+pageTest("a log opens at its last dump, offers the others, and can be stepped inside", {}, async (page) => {
+  const before = read("www/lessons/larger.ll");
+  const after = "define dso_local i32 @larger(i32 noundef %a, i32 noundef %b) {\nentry:\n  ret i32 %a\n}\n";
+  await paste(page, LOG);
+  await page.getByLabel("Dump to run").selectOption("After PromotePass on cars_through");
+  await page.getByText("DFA jump threading").waitFor();
+  await paste(page, `*** IR Dump At Start ***\n${before}*** IR Dump After PromotePass on larger ***\n${after}`);
+  await page.getByText("After PromotePass, @larger has 2 blocks fewer").waitFor();
+  await button(page, "Step inside PromotePass").click();
+  await page.getByText("Place PHIs").first().waitFor();
+});
+
+pageTest("invalid IR is drawn with its fault in the app", {}, async (page) => {
+  await paste(page, INVALID);
+  await page.getByText("Line 45: the definition of '%add' does not dominate this use.").waitFor();
+  assert.match(await page.locator('[data-pane=after] [data-block="while.end"]').textContent(), /ret i32 %add/);
+});
+
+pageTest("an element draws invalid IR and rejects it, and plays a log", { html: `<phi-scope><pre>${INVALID}</pre></phi-scope>` }, async (page) => {
+  await assert.rejects(page.locator("phi-scope").evaluate((element) => element.ready), /does not dominate/);
+  assert.equal((await blocks(page)).length, 8);
+  const count = await page.locator("phi-scope").evaluate((element, source) => Object.assign(element, { source }).ready.then(() => element.stepCount), LOG.replace("i32 %cars.0, 3", "i32 %cars.0, 4"));
+  assert.equal(count, 1);
+});
+
+pageTest("after a failure of the engine the page says so, keeps the text, and works again", {}, async (page) => {
+  await button(page, "Edit IR").click();
+  await page.getByLabel("LLVM IR").fill("define void @mine() { ret void }");
+  await page.evaluate(() => void setTimeout(() => dispatchEvent(new ErrorEvent("error", { error: new WebAssembly.RuntimeError("unreachable") }))));
+  await page.getByText("phiscope failed on this input").waitFor();
+  assert.equal(await editorText(page), "define void @mine() { ret void }");
+  await button(page, "Run").click();
+  await page.getByLabel("Function").getByText("@mine").waitFor({ state: "attached" });
+});
