@@ -4,11 +4,14 @@ use std::collections::BinaryHeap;
 
 use crate::ir::{Block, Global, HashMap, HashSet, Module};
 
+const NONE: usize = usize::MAX;
+
 #[derive(Debug)]
 struct Node {
     block: Block,
     parent: usize,
-    children: Vec<usize>,
+    first_child: usize,
+    next_sibling: usize,
     depth: usize,
     /// The node's place in the tree's preorder, and the number of nodes in its subtree.
     preorder: usize,
@@ -22,40 +25,20 @@ pub struct Dominators {
     index: HashMap<Block, usize>,
 }
 
-/// The blocks reachable from `entry`, in preorder and in postorder.
-fn depth_first(module: &Module, entry: Block) -> (Vec<Block>, Vec<Block>) {
-    let (mut preorder, mut postorder) = (vec![entry], Vec::new());
-    let mut seen: HashSet<Block> = [entry].into_iter().collect();
-    let mut stack = vec![(entry, module.successors(entry))];
-    while let Some((block, successors)) = stack.last_mut() {
-        if let Some(next) = successors.find(|&next| seen.insert(next)) {
-            preorder.push(next);
-            stack.push((next, module.successors(next)));
-        } else {
-            postorder.push(*block);
-            stack.pop();
-        }
-    }
-    (preorder, postorder)
-}
-
-/// The iterative algorithm of Cooper, Harvey and Kennedy, on nodes numbered in reverse postorder.
-fn immediate_dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
-    const UNKNOWN: usize = usize::MAX;
-    let mut parents = vec![UNKNOWN; predecessors.len()];
+/// The iterative algorithm of Cooper, Harvey and Kennedy, on nodes numbered in reverse postorder. It takes the edges
+/// by their sources, in that order.
+fn immediate_dominators(count: usize, edges: &[(usize, usize)]) -> Vec<usize> {
+    let mut parents = vec![NONE; count];
     parents[0] = 0;
     let mut changed = true;
     while std::mem::take(&mut changed) {
-        for node in 1..parents.len() {
-            let known = predecessors[node].iter().copied().filter(|&predecessor| parents[predecessor] != UNKNOWN);
-            let common = known.reduce(|mut a, mut b| {
-                while a != b {
-                    (a, b) = (parents[a.max(b)], a.min(b));
-                }
-                a
-            });
-            let common = common.expect("a predecessor comes earlier in reverse postorder");
-            changed |= std::mem::replace(&mut parents[node], common) != common;
+        for &(from, to) in edges.iter().filter(|edge| edge.1 != 0) {
+            let (mut a, mut b) = (from, if parents[to] == NONE { from } else { parents[to] });
+            while a != b {
+                (a, b) = (parents[a.max(b)], a.min(b));
+            }
+            // A node is settled before the edges that leave it are taken, unless an edge leads back to it.
+            changed |= std::mem::replace(&mut parents[to], a) != a && to <= from;
         }
     }
     parents
@@ -63,33 +46,55 @@ fn immediate_dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
 
 impl Dominators {
     pub fn of(module: &Module, function: Global) -> Self {
-        let (preorder, mut order) = depth_first(module, module.blocks_of(function)[0]);
-        order.reverse();
-        let index: HashMap<Block, usize> = order.iter().copied().zip(0..).collect();
-        let reachable_predecessors =
-            |&block: &Block| module.predecessors(block).filter_map(|from| index.get(&from).copied()).collect();
-        let parents = immediate_dominators(&order.iter().map(reachable_predecessors).collect::<Vec<_>>());
-        let leaf = |(block, parent)| Node { block, parent, children: Vec::new(), depth: 0, preorder: 0, size: 1 };
-        let mut nodes: Vec<Node> = order.into_iter().zip(parents.iter().copied()).map(leaf).collect();
-        // LLVM lists children in the order a depth-first walk meets them. That decides how new PHIs are numbered.
-        for block in &preorder[1..] {
-            nodes[parents[index[block]]].children.push(index[block]);
+        let blocks = module.blocks_of(function);
+        // Until the search is over, blocks go by the order in which it meets them.
+        let mut index = HashMap::with_capacity_and_hasher(blocks.len(), Default::default());
+        let (mut met, mut postorder, mut edges) = (vec![blocks[0]], Vec::with_capacity(blocks.len()), Vec::with_capacity(2 * blocks.len()));
+        let operands = |block: Block| module.terminator(block).map_or(&[][..], |last| &module[last].operands).iter();
+        let mut stack = vec![(0, operands(blocks[0]))];
+        index.insert(blocks[0], 0);
+        while let Some((node, rest)) = stack.last_mut() {
+            let Some(next) = rest.find_map(|operand| operand.value.as_block()) else {
+                postorder.push(*node);
+                edges.extend(module.successors(met[*node]).map(|to| (*node, index[&to])));
+                stack.pop();
+                continue;
+            };
+            if *index.entry(next).or_insert(met.len()) == met.len() {
+                stack.push((met.len(), operands(next)));
+                met.push(next);
+            }
         }
-        for node in (1..nodes.len()).rev() {
+        let mut rank = vec![0; met.len()];
+        postorder.iter().rev().enumerate().for_each(|(place, &node)| rank[node] = place);
+        index.values_mut().for_each(|node| *node = rank[*node]);
+        edges.reverse();
+        edges.iter_mut().for_each(|edge| *edge = (rank[edge.0], rank[edge.1]));
+
+        let parents = immediate_dominators(met.len(), &edges);
+        let leaf = |(&node, &parent): (&usize, &usize)| Node { block: met[node], parent, first_child: NONE, next_sibling: NONE, depth: 0, preorder: 0, size: 1 };
+        let mut nodes: Vec<Node> = postorder.iter().rev().zip(&parents).map(leaf).collect();
+        // LLVM lists children in the order a depth-first walk meets them. That decides how new PHIs are numbered.
+        for &node in rank[1..].iter().rev() {
+            nodes[node].next_sibling = std::mem::replace(&mut nodes[parents[node]].first_child, node);
             nodes[parents[node]].size += nodes[node].size;
         }
         for node in 0..nodes.len() {
-            let (depth, mut next) = (nodes[node].depth + 1, nodes[node].preorder + 1);
-            for position in 0..nodes[node].children.len() {
-                let child = nodes[node].children[position];
-                (nodes[child].depth, nodes[child].preorder) = (depth, next);
-                next += nodes[child].size;
+            let (depth, mut next, mut child) = (nodes[node].depth + 1, nodes[node].preorder + 1, nodes[node].first_child);
+            while let Some(own) = nodes.get_mut(child) {
+                (own.depth, own.preorder) = (depth, next);
+                (next, child) = (next + own.size, own.next_sibling);
             }
         }
         Self { nodes, index }
     }
 
-    fn node(&self, block: Block) -> Option<&Node> {
+    fn children(&self, node: usize) -> impl Iterator<Item = usize> {
+        let present = |node: usize| (node != NONE).then_some(node);
+        std::iter::successors(present(self.nodes[node].first_child), move |&child| present(self.nodes[child].next_sibling))
+    }
+
+fn node(&self, block: Block) -> Option<&Node> {
         self.index.get(&block).map(|&index| &self.nodes[index])
     }
 
@@ -111,7 +116,7 @@ impl Dominators {
         let (mut blocks, mut pending) = (Vec::new(), Vec::from_iter(self.index.get(&root).copied()));
         while let Some(node) = pending.pop() {
             blocks.push(self.nodes[node].block);
-            pending.extend(&self.nodes[node].children);
+            pending.extend(self.children(node));
         }
         blocks
     }
@@ -140,7 +145,7 @@ impl Dominators {
                         queue.extend((!defining.contains(&successor)).then(|| priority(target)));
                     }
                 }
-                subtree.extend(self.nodes[node].children.iter().filter(|&&child| walked.insert(child)));
+                subtree.extend(self.children(node).filter(|&child| walked.insert(child)));
             }
         }
         frontier

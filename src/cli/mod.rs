@@ -71,7 +71,8 @@ fn run(command: &str, matches: &ArgMatches) -> Result<u8, Failure> {
     };
     trace.input.notes.iter().for_each(|note| eprintln!("note: {note}"));
     let text = match command {
-        "opt" => opt(&trace, matches, name),
+        // Taking a large trace apart would only delay the exit.
+"opt" => opt(&std::mem::ManuallyDrop::new(trace), matches, name),
         "run" => return run::run(trace.module(), &request.source, name, matches),
         "render" => render::run(trace, matches)?,
         _ => steps(trace, matches)?,
@@ -111,7 +112,7 @@ fn opt(trace: &Trace, matches: &ArgMatches, name: &Path) -> String {
     if matches.get_flag("disable-output") {
         return String::new();
     }
-    format!("; ModuleID = '{}'\n{}", name.display().to_string().replace(['\n', '\r'], " "), trace.module())
+    trace.module().text_after(format!("; ModuleID = '{}'\n", name.display().to_string().replace(['\n', '\r'], " ")))
 }
 
 fn step_at(outline: &Outline, address: &str) -> Result<usize, Failure> {

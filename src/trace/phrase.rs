@@ -42,7 +42,7 @@ pub enum Term {
     Route(Vec<Block>),
     /// A number with its noun in the singular and the plural.
     Count(usize, &'static str, &'static str),
-    Phrase(Phrase),
+    Phrase(Box<Phrase>),
 }
 
 impl Term {
@@ -69,7 +69,7 @@ term_from! {
     Md => |md| Term::Value(Value::Metadata(md)),
     Global => Term::Function,
     Tag => Term::Badge,
-    Phrase => Term::Phrase,
+    Phrase => |phrase| Term::Phrase(Box::new(phrase)),
     String => Term::Text,
     &str => |text: &str| Term::Text(text.into()),
     usize => |number: usize| Term::Text(number.to_string()),

@@ -17,7 +17,7 @@ pub fn run_all(sh: &Shell, toolchain: &Toolchain) -> Result<()> {
     site::build(sh, toolchain, site::Effort::Release)?;
     cmd!(sh, "{npm} run lint").run()?;
     match which::which("shellcheck") {
-        Ok(shellcheck) => cmd!(sh, "{shellcheck} .ci/run").run()?,
+        Ok(shellcheck) => cmd!(sh, "{shellcheck} .ci/run fuzz/run").run()?,
         Err(_) => eprintln!("skipped: shellcheck is not on PATH"),
     }
     Ok(cmd!(sh, "{npm} test").run()?)

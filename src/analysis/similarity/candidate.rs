@@ -1,5 +1,7 @@
 //! One occurrence of a repeat, with its values numbered.
 
+use smallvec::SmallVec;
+
 use super::{Text, pairing};
 use crate::ir::{Block, IndexSet, Inst, InstData, Module, Opcode, Predicate, Value};
 
@@ -24,10 +26,9 @@ pub(super) fn is_mirrored(data: &InstData) -> bool {
 }
 
 /// An instruction's operands, in the order in which they are numbered and paired.
-pub fn compared_operands(data: &InstData) -> Vec<Value> {
-    let mut operands: Vec<Value> = data.values().collect();
+pub fn compared_operands(data: &InstData) -> SmallVec<[Value; 4]> { let mut operands: SmallVec<_> = data.values().collect();
     match data.opcode {
-        Opcode::Phi => operands.sort_by_key(|operand| operand.as_block().is_some()),
+        Opcode::Phi => operands = data.values().step_by(2).chain(data.values().skip(1).step_by(2)).collect(),
         Opcode::Br if data.is_conditional_branch() => operands.swap(1, 2),
         Opcode::ShuffleVector => operands.truncate(2),
         _ if is_mirrored(data) => operands.reverse(),
@@ -39,9 +40,9 @@ pub fn compared_operands(data: &InstData) -> Vec<Value> {
 impl Candidate {
     pub(super) fn of(module: &Module, text: &Text, start: usize, length: usize) -> Self {
         let insts: Vec<Inst> = text.insts[start..start + length].iter().flatten().copied().collect();
-        let values: IndexSet<Value> =
-            insts.iter().flat_map(|&inst| compared_operands(&module[inst]).into_iter().chain([inst.into()])).collect();
-        let blocks = insts.iter().map(|&inst| module.block_of(inst)).collect();
+        let mut values = IndexSet::with_capacity_and_hasher(2 * insts.len(), Default::default());
+for &inst in &insts { compared_operands(&module[inst]).into_iter().for_each(|operand| _ = values.insert(operand)); values.insert(inst.into()); }
+let blocks = insts.iter().map(|&inst| module.block_of(inst)).collect();
         Self { start, insts, blocks, canonical: (1..=values.len() as u32).collect(), values, is_faithful: true }
     }
 

@@ -1,18 +1,21 @@
 //! Whether two candidates with the same symbols also pass their values around in the same way.
 
+use smallvec::SmallVec;
+
 use super::table_order::in_table_order;
 use super::{Candidate, compared_operands};
-use crate::ir::{HashSet, IndexMap, Inst, Module, Opcode};
+use crate::ir::{IndexMap, Inst, Module, Opcode};
 
 /// For each number of one candidate, those of the other that may still be its partner.
-type Choices = IndexMap<u32, Vec<u32>>;
+type Choices = IndexMap<u32, Numbers>;
+type Numbers = SmallVec<[u32; 4]>;
 
 fn commutes(opcode: Opcode) -> bool {
     matches!(opcode, Opcode::Add | Opcode::Mul | Opcode::And | Opcode::Or | Opcode::Xor)
 }
 
 /// The numbers of an instruction's result and then of its operands.
-fn numbers(module: &Module, candidate: &Candidate, inst: Inst) -> Vec<u32> {
+fn numbers(module: &Module, candidate: &Candidate, inst: Inst) -> Numbers {
     [inst.into()]
         .into_iter()
         .chain(compared_operands(&module[inst]))
@@ -23,13 +26,13 @@ fn numbers(module: &Module, candidate: &Candidate, inst: Inst) -> Vec<u32> {
 /// Each of `own` must pair with one of `partners`. None if that leaves one of them no choice.
 fn narrow(choices: &mut Choices, own: &[u32], partners: &[u32]) -> Option<()> {
     for &number in own {
-        let open = choices.entry(number).or_insert_with(|| partners.to_vec());
+        let open = choices.entry(number).or_insert_with(|| partners.into());
         open.dedup();
         open.retain(|partner| partners.contains(partner));
         let settled = Some(*open.first()?).filter(|_| open.len() == 1);
         for rival in own.iter().filter(|&&rival| rival != number) {
             if let Some(open) = choices.get_mut(rival) {
-                open.retain(|&partner| Some(partner) != settled);
+                open.retain(|partner| Some(*partner) != settled);
                 open.first()?;
             }
         }
@@ -77,15 +80,12 @@ pub(super) fn find(module: &Module, founder: &Candidate, other: &Candidate) -> O
 
 /// Whether `other` computes what `founder` does, once each value stands for its partner.
 pub(super) fn fits(module: &Module, founder: &Candidate, other: &Candidate, pairing: &[u32]) -> bool {
-    let is_one_to_one = HashSet::from_iter(pairing).len() == pairing.len();
-    is_one_to_one
-        && founder.insts.iter().zip(&other.insts).all(|(&a, &b)| {
-            let own = Vec::from_iter(
-                numbers(module, founder, a).into_iter().map(|number| founder.canonical[number as usize - 1]),
-            );
-            let paired =
-                Vec::from_iter(numbers(module, other, b).into_iter().map(|number| pairing[number as usize - 1]));
-            blocks_correspond(module, [(founder, a), (other, b)])
-                && (own == paired || (commutes(module[a].opcode) && own == [paired[0], paired[2], paired[1]]))
-        })
+    let mut taken = vec![false; founder.numbered().count().max(pairing.len()) + 1];
+pairing.iter().all(|&partner| taken.get_mut(partner as usize).is_some_and(|taken| !std::mem::replace(taken, true)))
+&& founder.insts.iter().zip(&other.insts).all(|(&a, &b)| {
+let (mut own, mut paired) = (numbers(module, founder, a), numbers(module, other, b));
+own.iter_mut().for_each(|number| *number = founder.canonical[*number as usize - 1]);
+paired.iter_mut().for_each(|number| *number = pairing[*number as usize - 1]);
+blocks_correspond(module, [(founder, a), (other, b)]) && (own == paired || (commutes(module[a].opcode) && own[..] == [paired[0], paired[2], paired[1]]))
+})
 }

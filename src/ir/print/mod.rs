@@ -50,20 +50,27 @@ impl Print for &str {
 /// Text that was kept as written.
 impl Print for Symbol {
     fn print(self, printer: &mut Printer) {
-        printer.out.push_str(&printer.module.symbols.text(self));
+        match str::from_utf8(printer.module.symbols.bytes(self)) {
+Ok(text) => printer.out.push_str(text),
+Err(_) => printer.out.push_str(&printer.module.symbols.text(self)),
+}
     }
 }
 
-macro_rules! print_by_display {
+macro_rules! print_numbers {
     ($($ty:ty),*) => {$(
         impl Print for $ty {
             fn print(self, printer: &mut Printer) {
-                write!(printer.out, "{self}").expect("a string accepts any text");
+                printer.out.push_str(itoa::Buffer::new().format(self));
             }
         }
     )*};
 }
-print_by_display!(u32, u64, i128, fmt::Arguments<'_>);
+print_numbers!(u32, u64, i128);
+
+impl Print for fmt::Arguments<'_> {
+fn print(self, printer: &mut Printer) { printer.out.write_fmt(self).expect("a string accepts any text"); }
+}
 
 impl<'a> Printer<'a> {
     pub fn new(module: &'a Module, slots: &'a Slots, style: Style) -> Self {
@@ -118,7 +125,15 @@ impl<'a> Printer<'a> {
 }
 
 impl Module {
-    pub fn type_text(&self, ty: Type) -> String {
+    /// The module's text, appended to `out`.
+pub fn text_after(&self, out: String) -> String {
+let slots = Slots::of(self);
+let mut printer = Printer { out, ..Printer::new(self, &slots, Style::Exact) };
+printer.whole_module();
+printer.out
+}
+
+pub fn type_text(&self, ty: Type) -> String {
         Printer::new(self, &Slots::default(), Style::Readable).text(ty)
     }
 
@@ -130,9 +145,6 @@ impl Module {
 
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let slots = Slots::of(self);
-        let mut printer = Printer::new(self, &slots, Style::Exact);
-        printer.whole_module();
-        f.write_str(&printer.out)
+        f.write_str(&self.text_after(String::new()))
     }
 }
