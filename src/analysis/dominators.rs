@@ -49,7 +49,8 @@ impl Dominators {
         let blocks = module.blocks_of(function);
         // Until the search is over, blocks go by the order in which it meets them.
         let mut index = HashMap::with_capacity_and_hasher(blocks.len(), Default::default());
-        let (mut met, mut postorder, mut edges) = (vec![blocks[0]], Vec::with_capacity(blocks.len()), Vec::with_capacity(2 * blocks.len()));
+        let (mut met, mut postorder, mut edges) =
+            (vec![blocks[0]], Vec::with_capacity(blocks.len()), Vec::with_capacity(2 * blocks.len()));
         let operands = |block: Block| module.terminator(block).map_or(&[][..], |last| &module[last].operands).iter();
         let mut stack = vec![(0, operands(blocks[0]))];
         index.insert(blocks[0], 0);
@@ -72,7 +73,15 @@ impl Dominators {
         edges.iter_mut().for_each(|edge| *edge = (rank[edge.0], rank[edge.1]));
 
         let parents = immediate_dominators(met.len(), &edges);
-        let leaf = |(&node, &parent): (&usize, &usize)| Node { block: met[node], parent, first_child: NONE, next_sibling: NONE, depth: 0, preorder: 0, size: 1 };
+        let leaf = |(&node, &parent): (&usize, &usize)| Node {
+            block: met[node],
+            parent,
+            first_child: NONE,
+            next_sibling: NONE,
+            depth: 0,
+            preorder: 0,
+            size: 1,
+        };
         let mut nodes: Vec<Node> = postorder.iter().rev().zip(&parents).map(leaf).collect();
         // LLVM lists children in the order a depth-first walk meets them. That decides how new PHIs are numbered.
         for &node in rank[1..].iter().rev() {
@@ -80,7 +89,8 @@ impl Dominators {
             nodes[parents[node]].size += nodes[node].size;
         }
         for node in 0..nodes.len() {
-            let (depth, mut next, mut child) = (nodes[node].depth + 1, nodes[node].preorder + 1, nodes[node].first_child);
+            let (depth, mut next, mut child) =
+                (nodes[node].depth + 1, nodes[node].preorder + 1, nodes[node].first_child);
             while let Some(own) = nodes.get_mut(child) {
                 (own.depth, own.preorder) = (depth, next);
                 (next, child) = (next + own.size, own.next_sibling);
@@ -91,10 +101,12 @@ impl Dominators {
 
     fn children(&self, node: usize) -> impl Iterator<Item = usize> {
         let present = |node: usize| (node != NONE).then_some(node);
-        std::iter::successors(present(self.nodes[node].first_child), move |&child| present(self.nodes[child].next_sibling))
+        std::iter::successors(present(self.nodes[node].first_child), move |&child| {
+            present(self.nodes[child].next_sibling)
+        })
     }
 
-fn node(&self, block: Block) -> Option<&Node> {
+    fn node(&self, block: Block) -> Option<&Node> {
         self.index.get(&block).map(|&index| &self.nodes[index])
     }
 

@@ -72,7 +72,7 @@ fn run(command: &str, matches: &ArgMatches) -> Result<u8, Failure> {
     trace.input.notes.iter().for_each(|note| eprintln!("note: {note}"));
     let text = match command {
         // Taking a large trace apart would only delay the exit.
-"opt" => opt(&std::mem::ManuallyDrop::new(trace), matches, name),
+        "opt" => opt(&std::mem::ManuallyDrop::new(trace), matches, name),
         "run" => return run::run(trace.module(), &request.source, name, matches),
         "render" => render::run(trace, matches)?,
         _ => steps(trace, matches)?,

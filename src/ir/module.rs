@@ -23,7 +23,7 @@ pub struct Module {
     pub(super) metadata: Arena<Md, MdData>,
     pub(super) globals: Arena<Global, GlobalData>,
     pub(super) globals_by_name: HashMap<Name, Global>,
-pub(super) args: Arena<Arg, ArgData>,
+    pub(super) args: Arena<Arg, ArgData>,
     pub(super) blocks: Arena<Block, BlockData>,
     pub(super) insts: Arena<Inst, InstData>,
     pub(super) last_stamp: u32,
@@ -77,9 +77,9 @@ impl Module {
     /// The global with this name, even if it is an intrinsic that is used without a declaration.
     pub fn global_named(&self, name: &[u8]) -> Option<Global> {
         self.globals_by_name.get(&Name::Named(self.symbols.find(name)?)).copied()
-}
+    }
 
-/// The functions that have a body, in order.
+    /// The functions that have a body, in order.
     pub fn definitions(&self) -> impl Iterator<Item = Global> {
         self.global_order.iter().copied().filter(|&global| !self.blocks_of(global).is_empty())
     }

@@ -95,7 +95,7 @@ impl Module {
     /// A function without a body that is not in the module yet, with one argument per name.
     pub(crate) fn new_function(&mut self, header: GlobalData, arguments: &[Name]) -> Global {
         let function = self.globals.push(header);
-self.globals_by_name.entry(self[function].name).or_insert(function);
+        self.globals_by_name.entry(self[function].name).or_insert(function);
         let types = self.types.function_parts(self.signature(function).ty).1.to_vec();
         let new_arg = |(&name, ty)| self.args.push(ArgData { name, ty, function, uses: Vec::new() });
         let args = arguments.iter().zip(types).map(new_arg).collect();

@@ -26,7 +26,8 @@ pub(super) fn is_mirrored(data: &InstData) -> bool {
 }
 
 /// An instruction's operands, in the order in which they are numbered and paired.
-pub fn compared_operands(data: &InstData) -> SmallVec<[Value; 4]> { let mut operands: SmallVec<_> = data.values().collect();
+pub fn compared_operands(data: &InstData) -> SmallVec<[Value; 4]> {
+    let mut operands: SmallVec<_> = data.values().collect();
     match data.opcode {
         Opcode::Phi => operands = data.values().step_by(2).chain(data.values().skip(1).step_by(2)).collect(),
         Opcode::Br if data.is_conditional_branch() => operands.swap(1, 2),
@@ -41,8 +42,11 @@ impl Candidate {
     pub(super) fn of(module: &Module, text: &Text, start: usize, length: usize) -> Self {
         let insts: Vec<Inst> = text.insts[start..start + length].iter().flatten().copied().collect();
         let mut values = IndexSet::with_capacity_and_hasher(2 * insts.len(), Default::default());
-for &inst in &insts { compared_operands(&module[inst]).into_iter().for_each(|operand| _ = values.insert(operand)); values.insert(inst.into()); }
-let blocks = insts.iter().map(|&inst| module.block_of(inst)).collect();
+        for &inst in &insts {
+            compared_operands(&module[inst]).into_iter().for_each(|operand| _ = values.insert(operand));
+            values.insert(inst.into());
+        }
+        let blocks = insts.iter().map(|&inst| module.block_of(inst)).collect();
         Self { start, insts, blocks, canonical: (1..=values.len() as u32).collect(), values, is_faithful: true }
     }
 

@@ -81,11 +81,12 @@ pub(super) fn find(module: &Module, founder: &Candidate, other: &Candidate) -> O
 /// Whether `other` computes what `founder` does, once each value stands for its partner.
 pub(super) fn fits(module: &Module, founder: &Candidate, other: &Candidate, pairing: &[u32]) -> bool {
     let mut taken = vec![false; founder.numbered().count().max(pairing.len()) + 1];
-pairing.iter().all(|&partner| taken.get_mut(partner as usize).is_some_and(|taken| !std::mem::replace(taken, true)))
-&& founder.insts.iter().zip(&other.insts).all(|(&a, &b)| {
-let (mut own, mut paired) = (numbers(module, founder, a), numbers(module, other, b));
-own.iter_mut().for_each(|number| *number = founder.canonical[*number as usize - 1]);
-paired.iter_mut().for_each(|number| *number = pairing[*number as usize - 1]);
-blocks_correspond(module, [(founder, a), (other, b)]) && (own == paired || (commutes(module[a].opcode) && own[..] == [paired[0], paired[2], paired[1]]))
-})
+    pairing.iter().all(|&partner| taken.get_mut(partner as usize).is_some_and(|taken| !std::mem::replace(taken, true)))
+        && founder.insts.iter().zip(&other.insts).all(|(&a, &b)| {
+            let (mut own, mut paired) = (numbers(module, founder, a), numbers(module, other, b));
+            own.iter_mut().for_each(|number| *number = founder.canonical[*number as usize - 1]);
+            paired.iter_mut().for_each(|number| *number = pairing[*number as usize - 1]);
+            blocks_correspond(module, [(founder, a), (other, b)])
+                && (own == paired || (commutes(module[a].opcode) && own[..] == [paired[0], paired[2], paired[1]]))
+        })
 }

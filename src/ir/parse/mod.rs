@@ -191,7 +191,7 @@ impl<'a> Parser<'a> {
         self.numbered_metadata.check_all_defined("metadata")?;
         self.future_locals.values().try_for_each(|locals| locals.check_all_defined("block"))?;
         self.expand_attribute_groups();
-self.module.globals_by_name = std::mem::take(&mut self.globals.known);
+        self.module.globals_by_name = std::mem::take(&mut self.globals.known);
         Ok(())
     }
 

@@ -51,9 +51,9 @@ impl Print for &str {
 impl Print for Symbol {
     fn print(self, printer: &mut Printer) {
         match str::from_utf8(printer.module.symbols.bytes(self)) {
-Ok(text) => printer.out.push_str(text),
-Err(_) => printer.out.push_str(&printer.module.symbols.text(self)),
-}
+            Ok(text) => printer.out.push_str(text),
+            Err(_) => printer.out.push_str(&printer.module.symbols.text(self)),
+        }
     }
 }
 
@@ -69,7 +69,9 @@ macro_rules! print_numbers {
 print_numbers!(u32, u64, i128);
 
 impl Print for fmt::Arguments<'_> {
-fn print(self, printer: &mut Printer) { printer.out.write_fmt(self).expect("a string accepts any text"); }
+    fn print(self, printer: &mut Printer) {
+        printer.out.write_fmt(self).expect("a string accepts any text");
+    }
 }
 
 impl<'a> Printer<'a> {
@@ -126,14 +128,14 @@ impl<'a> Printer<'a> {
 
 impl Module {
     /// The module's text, appended to `out`.
-pub fn text_after(&self, out: String) -> String {
-let slots = Slots::of(self);
-let mut printer = Printer { out, ..Printer::new(self, &slots, Style::Exact) };
-printer.whole_module();
-printer.out
-}
+    pub fn text_after(&self, out: String) -> String {
+        let slots = Slots::of(self);
+        let mut printer = Printer { out, ..Printer::new(self, &slots, Style::Exact) };
+        printer.whole_module();
+        printer.out
+    }
 
-pub fn type_text(&self, ty: Type) -> String {
+    pub fn type_text(&self, ty: Type) -> String {
         Printer::new(self, &Slots::default(), Style::Readable).text(ty)
     }
 

@@ -35,8 +35,10 @@ pub(super) fn at_sight(module: &Module, insts: &[Inst], options: &Options) -> Op
         ("nooutline", module.quoted_attribute(attrs, "nooutline").is_some()),
         ("linkonce_odr", module.has_qualifier(function, &["linkonce_odr"]) && !options.outliner_linkonce_odr),
     ];
-    let is_immovable =
-        |&inst: &Inst| module[inst].opcode == Opcode::Freeze || (module[inst].call().is_some() && module.call_has_attribute(inst, "returns_twice"));
+    let is_immovable = |&inst: &Inst| {
+        module[inst].opcode == Opcode::Freeze
+            || (module[inst].call().is_some() && module.call_has_attribute(inst, "returns_twice"))
+    };
     match *insts {
         [call, branch] if [call, branch].map(|inst| module[inst].opcode) == [Opcode::Call, Opcode::Br] => {
             Some(Objection::CallAndBranch)

@@ -63,7 +63,8 @@ fn indexes_a_struct(module: &Module, gep: Inst, index: usize) -> bool {
 pub(super) fn hazard(module: &Module, first: &Candidate, region: &Candidate) -> Option<Hazard> {
     let differs = |(&a, &b): (&Inst, &Inst)| {
         let is_other = |index: usize| {
-            module[a].operand(index) != module[b].operand(index) && (is_fixed(module, a, index) || is_fixed(module, b, index))
+            module[a].operand(index) != module[b].operand(index)
+                && (is_fixed(module, a, index) || is_fixed(module, b, index))
         };
         let [own_type, other_type] = [a, b].map(|inst| module[inst].call().map(|call| call.signature.ty));
         let [own_errors, other_errors] =
