@@ -5,5 +5,5 @@ export default [
   { ignores: ["dist", "target", ".toolchain", "pkg/generated"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["tests/**", "xtask/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "xtask/**", "bench/**"], languageOptions: { globals: globals.node } },
 ];

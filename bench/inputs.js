@@ -35,15 +35,20 @@ ${next}:\n  %${at}.v = phi i32 [ %${at}.t, %${at}.then ], [ %x, %${at}.else ]\n 
  * @returns {string}
  */
 function lexer(index, blocks) {
-  const states = Math.max(3, Math.round(Math.sqrt(blocks)));
+  // With more states, LLVM finds threading too costly.
+  const states = Math.min(Math.round(Math.sqrt(blocks)), 20);
   const depth = Math.max(1, Math.round((blocks / states - 1) / 3));
+    const last = (/** @type {number} */ state) => `s${state}.${depth - 1}`;
+  // The last test in a state decides whether the machine stays there.
+  const choice = (/** @type {number} */ state) => `  %next${state} = phi i32 [ ${state}, %${last(state)}.then ], [ ${(state + 1) % states}, %${last(state)}.else ]\n`;
+  const body = (/** @type {number} */ state) => diamonds(`s${state}`, depth).replace(`s${state}.${depth}:\n`, `$&${choice(state)}`);
   return `define i32 @f${index}(ptr %in, ptr %out, i32 %n) {\nentry:\n  br label %loop
 loop:\n  %state = phi i32 [ 0, %entry ], [ %next, %latch ]\n  %i = phi i32 [ 0, %entry ], [ %inc, %latch ]
   %more = icmp slt i32 %i, %n\n  br i1 %more, label %read, label %done
 read:\n  %at = getelementptr i32, ptr %in, i32 %i\n  %x = load i32, ptr %at
   switch i32 %state, label %s0.0 [ ${times(states - 1, (state) => `i32 ${state + 1}, label %s${state + 1}.0`).join(" ")} ]
-${times(states, (state) => `${diamonds(`s${state}`, depth)}  br label %latch\n`).join("")}latch:
-  %next = phi i32 ${times(states, (state) => `[ ${(state + 1) % states}, %s${state}.${depth} ]`).join(", ")}
+${times(states, (state) => `${body(state)}  br label %latch\n`).join("")}latch:
+  %next = phi i32 ${times(states, (state) => `[ %next${state}, %s${state}.${depth} ]`).join(", ")}
   %inc = add i32 %i, 1\n  br label %loop\ndone:\n  ret i32 %i\n}\n`;
 }
 

@@ -1,11 +1,17 @@
 // The page around the app: its address and history, the draft that outlasts a reload, the clipboard and files.
 
+import { Aside } from "./aside.js";
 import { Compiler } from "./compiler.js";
-import { CRASHED, engine, fetchText, viewerSheet } from "./engine.js";
+import { CRASHED, Engine, fetchText, viewerSheet } from "./engine.js";
+import { glue } from "./generated/app.js";
 import { fragmentOf, pack, visitOf } from "./link.js";
 import { offlinePage, pngOf, save } from "./share.js";
 
 /** @typedef {import("./link.js").Visit} Visit */
+/** @typedef {typeof import("./generated/app.js")} Exports */
+/** @typedef {import("./generated/app.js").RunningApp} RunningApp */
+
+const engine = new Engine("app", glue, () => new URL("./generated/app_bg.wasm", import.meta.url));
 
 const DRAFT_KEY = "phiscope.draft";
 const DRAFT_VERSION = 1;
@@ -38,12 +44,46 @@ class Host {
   #draft;
   /** @type {Promise<ReturnType<typeof import("../editor/editor.js").mount>> | undefined} */
   #editor;
-  #compiler;
+    #compiler;
+  /** @type {Aside | undefined} */
+  #aside;
+  #launch;
 
-  /** @param {string} [compiler] */
-  constructor(compiler) {
+  /**
+   * @param {Exports} exports
+   * @param {(exports: Exports, host: Host) => RunningApp} launch
+   * @param {string} [compiler]
+   */
+  constructor(exports, launch, compiler) {
     this.#compiler = new Compiler(compiler);
+    this.#launch = launch;
+    this.app = launch(exports, this);
   }
+
+  /**
+   * A long input is run in a worker, and the app moves into the instance that holds the result.
+   * @param {{ visit: Visit }} handover
+   * @returns {Promise<void>}
+   */
+  async runAside(handover) {
+    this.#aside?.cancel();
+    const aside = (this.#aside = new Aside());
+    const { source, passes, options } = handover.visit;
+    const exports = await aside
+      .run(engine, { source, passes, options, epilogue: true }, (panel) => document.body.appendChild(panel).showModal())
+      .catch((/** @type {Error} */ { message }) => void (aside === this.#aside && this.app.restore(handover.visit, `${message} Your text is kept.`)));
+    if (!exports) {
+      return;
+    }
+        if (this.app.constructor !== exports.RunningApp) {
+      this.app.destroy();
+      // Yew takes the old app away a moment later.
+      await new Promise((resolve) => setTimeout(resolve));
+      this.app = this.#launch(exports, this);
+    }
+    this.app.take(handover);
+  }
+
 
   /**
    * @param {Parameters<typeof import("../editor/editor.js").mount>} settings
@@ -107,6 +147,9 @@ class Host {
    * @returns {void}
    */
   visit(visit, isNew = true) {
+    this.#aside?.cancel();
+    this.#aside = undefined;
+
     clearTimeout(this.#timer);
     [this.#visit, this.#packed] = [visit, pack(visit.source)];
     this.#packed.catch(() => {});
@@ -184,30 +227,30 @@ class Host {
  */
 export async function startApp(examples, manual, compiler) {
   const root = /** @type {HTMLElement} */ (document.querySelector("main"));
-  const loaded = await engine().catch((/** @type {unknown} */ error) => {
+  const loaded = await engine.shared().catch((/** @type {unknown} */ error) => {
     root.textContent = `phiscope could not start: ${error}`;
   });
   if (!loaded) {
     return;
   }
-  document.adoptedStyleSheets = [viewerSheet()];
-  const host = new Host(compiler);
+  document.adoptedStyleSheets = [viewerSheet(loaded)];
+  const host = new Host(loaded, (exports, host) => new exports.RunningApp(root, examples, manual, host), compiler);
   addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && host.recover(root));
   addEventListener("unhandledrejection", ({ reason }) => reason instanceof WebAssembly.RuntimeError && host.recover(root));
-  const app = new loaded.RunningApp(root, examples, manual, host);
+  
   const follow = async () => {
     const fragment = location.hash;
     try {
       const visit = await visitOf(fragment);
       if (fragment === location.hash) {
         host.visit(visit, false);
-        app.open(visit);
+        host.app.open(visit);
       }
     } catch (error) {
       if (error instanceof WebAssembly.RuntimeError) {
         throw error;
       }
-      return fragment ? app.fail(/** @type {Error} */ (error).message) : app.start();
+      return fragment ? host.app.fail(/** @type {Error} */ (error).message) : host.app.start();
     }
   };
   addEventListener("hashchange", follow);
@@ -217,6 +260,6 @@ export async function startApp(examples, manual, compiler) {
     await follow();
   }
   if (hasDraft) {
-    app.restore(draft, draft.reason);
+    host.app.restore(draft, draft.reason);
   }
 }

@@ -1,10 +1,13 @@
 // <phi-scope>: finds its input, hands it to the engine, and keeps attributes, properties and events in step.
 
-import { CRASHED, engine, fetchText, viewerSheet } from "./engine.js";
+import { Aside } from "./aside.js";
+import { engine } from "./element-engine.js";
+import { CRASHED, fetchText, viewerSheet } from "./engine.js";
 import { Frame } from "./frame.js";
 import { fragmentOf, pack } from "./link.js";
 
-/** @typedef {import("./generated/phiscope.js").Scope} Scope */
+/** @typedef {import("./generated/element.js").Scope} Scope */
+/** @typedef {typeof import("./generated/element.js")} Exports */
 
 /** The engine counts steps in 32 bits. */
 const LAST_STEP = 2 ** 31;
@@ -48,6 +51,8 @@ export function defineElement() {
     #frame = new Frame(this);
     /** @type {Scope | undefined} */
     #scope;
+        /** @type {Aside | undefined} */
+    #aside;
     /** @type {string | undefined} The `source` property, if it was set. */
     #source;
     /** @type {string | undefined} The text of the present input, once it is known. */
@@ -142,8 +147,8 @@ export function defineElement() {
       setTimeout(() => {
         if (!this.isConnected) {
           this.#generation++;
-          this.#scope?.destroy();
-          this.#scope = undefined;
+                    this.#aside?.cancel();
+          this.#unmount();
         }
       });
     }
@@ -215,6 +220,7 @@ export function defineElement() {
         this.#ready = new Deferred();
       }
       const generation = ++this.#generation;
+      this.#aside?.cancel();
       // Changes made together cause one load.
       queueMicrotask(() => this.isConnected && this.#isWanted && generation === this.#generation && this.#load(generation));
     }
@@ -239,7 +245,7 @@ export function defineElement() {
      */
     async #pipeline() {
       const stated = this.getAttribute("passes");
-      const [passes, options] = stated ? [stated, ""] : (await engine()).runLine(this.source);
+      const [passes, options] = stated ? [stated, ""] : (await engine.shared()).runLine(this.source);
       return { passes, options: `${options} ${this.getAttribute("options") ?? ""}`.trim() };
     }
 
@@ -296,14 +302,17 @@ export function defineElement() {
      * @returns {Promise<void>}
      */
     async #load(generation) {
-      const [loaded, input] = await Promise.allSettled([engine(), this.#input()]);
+      const [shared, input] = await Promise.allSettled([engine.shared(), this.#input()]);
+      const [own] = await Promise.allSettled([generation === this.#generation && this.#instanceFor(shared, input)]);
       if (generation !== this.#generation) {
         return;
       }
       /** @type {import("./phiscope.js").InputError | undefined} */
       let failure;
       try {
-        this.#show(this.#mount(valueOf(loaded)), valueOf(input));
+        const scope = this.#mount((own.status === "fulfilled" && own.value) || valueOf(shared));
+        valueOf(own);
+        this.#show(scope, valueOf(input));
       } catch (error) {
         failure = error instanceof WebAssembly.RuntimeError ? new Error(CRASHED) : error instanceof Error ? error : new Error(String(error));
         this.#showFailure(failure);
@@ -322,13 +331,41 @@ export function defineElement() {
     }
 
     /**
-     * @param {Awaited<ReturnType<typeof engine>>} exports
+     * A long input gets an instance of its own, which has run it in a worker.
+     * @param {PromiseSettledResult<Exports>} shared
+     * @param {PromiseSettledResult<string>} input
+     * @returns {Promise<Exports>}
+     */
+    async #instanceFor(shared, input) {
+      let exports = valueOf(shared);
+      if (exports.isLong(valueOf(input))) {
+        const job = { source: valueOf(input), passes: this.getAttribute("passes") || undefined, options: this.getAttribute("options") ?? "", epilogue: false };
+        this.#frame.adopt(viewerSheet(exports));
+        this.#aside = new Aside();
+        exports = await this.#aside.run(engine, job, (panel) => this.#frame.root.append(Object.assign(panel, { open: true })));
+      }
+      if (this.#scope && !(this.#scope instanceof exports.Scope)) {
+        this.#unmount();
+        // Yew takes the old viewer away a moment later.
+        await new Promise((resolve) => setTimeout(resolve));
+      }
+      return exports;
+    }
+
+    /** @returns {void} */
+    #unmount() {
+      this.#scope?.destroy();
+      this.#scope = undefined;
+    }
+
+    /**
+     * @param {Exports} exports
      * @returns {Scope}
      */
-    #mount({ Scope }) {
+    #mount(exports) {
       if (!this.#scope) {
-        this.#frame.adopt(viewerSheet());
-        this.#scope = new Scope(this.#frame.root, this.#host, this.#appAddress !== undefined);
+        this.#frame.adopt(viewerSheet(exports));
+        this.#scope = new exports.Scope(this.#frame.root, this.#host, this.#appAddress !== undefined);
         this.#fit();
         this.#chooseView();
       }

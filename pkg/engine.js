@@ -1,42 +1,90 @@
-// Loads the WebAssembly module once, in a browser or in Node.
-
-import init, * as exports from "./generated/phiscope.js";
+// Loads a WebAssembly module once, in a browser or in Node, and makes instances of it.
 
 export const CRASHED = "phiscope failed on this input, through a fault of its own or for lack of memory.";
 
-/** @type {Promise<typeof exports> | undefined} */
-let loading;
+const PAGE_BYTES = 65_536;
+
+/** @typedef {typeof import("./generated/element.js") | typeof import("./generated/app.js")} Bindings */
+
 /** @type {CSSStyleSheet | undefined} */
 let sheet;
 
-/** @returns {URL | Uint8Array} */
-function besideThisModule() {
-  const url = new URL("./generated/phiscope_bg.wasm", import.meta.url);
+/**
+ * @param {URL} url
+ * @returns {Promise<WebAssembly.Module>}
+ */
+async function compile(url) {
   // Node cannot fetch files. `getBuiltinModule` keeps bundlers from chasing an import of `fs`.
   const fs = url.protocol === "file:" ? globalThis.process?.getBuiltinModule("node:fs") : undefined;
-  return fs ? fs.readFileSync(url) : url;
+  if (fs) {
+    return WebAssembly.compile(fs.readFileSync(url));
+  }
+  const response = await fetchOrFail(url);
+  const isLabelled = response.headers.get("Content-Type") === "application/wasm";
+  return isLabelled ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
 }
 
-/**
- * @param {ArrayBuffer} [module] The WebAssembly, for a page that carries it itself.
- * @returns {Promise<typeof exports>}
- */
-export function engine(module) {
-  loading ??= init({ module_or_path: module ?? besideThisModule() }).then(
-    () => exports,
-    (/** @type {unknown} */ error) => {
-      loading = undefined;
+/** @template {Bindings} Exports */
+export class Engine {
+  #glue;
+  #locate;
+  /** @type {Promise<WebAssembly.Module> | undefined} */
+  #module;
+  /** @type {Promise<Exports> | undefined} */
+  #shared;
+
+  /**
+   * @param {"element" | "app"} name
+   * @param {() => Exports} glue
+   * @param {() => URL} locate
+   */
+  constructor(name, glue, locate) {
+    this.name = name;
+    this.#glue = glue;
+    this.#locate = locate;
+  }
+
+  /**
+   * @param {ArrayBuffer} [bytes] The WebAssembly, for a page that carries it itself.
+   * @returns {Promise<WebAssembly.Module>}
+   */
+  module(bytes) {
+    this.#module ??= (bytes ? WebAssembly.compile(bytes) : compile(this.#locate())).catch((/** @type {unknown} */ error) => {
+      this.#module = this.#shared = undefined;
       throw error;
-    },
-  );
-  return loading;
+    });
+    return this.#module;
+  }
+
+  /**
+   * The instance that all short inputs share.
+   * @returns {Promise<Exports>}
+   */
+  shared() {
+    return (this.#shared ??= this.instance());
+  }
+
+  /**
+   * @param {ArrayBuffer} [image] The memory of another instance, which the new one goes on from.
+   * @returns {Promise<Exports>}
+   */
+  async instance(image) {
+    const exports = this.#glue();
+    const { memory } = await exports.default({ module_or_path: await this.module() });
+    if (image) {
+      memory.grow((image.byteLength - memory.buffer.byteLength) / PAGE_BYTES);
+      new Uint8Array(memory.buffer).set(new Uint8Array(image));
+    }
+    return exports;
+  }
 }
 
 /**
- * The viewer's style sheet, shared by all its users. The engine must be loaded.
+ * The viewer's style sheet, shared by all its users.
+ * @param {Bindings} exports
  * @returns {CSSStyleSheet}
  */
-export function viewerSheet() {
+export function viewerSheet(exports) {
   if (!sheet) {
     sheet = new CSSStyleSheet();
     sheet.replaceSync(exports.stylesheet());
@@ -46,12 +94,20 @@ export function viewerSheet() {
 
 /**
  * @param {string | URL} url
- * @returns {Promise<string>}
+ * @returns {Promise<Response>}
  */
-export async function fetchText(url) {
+async function fetchOrFail(url) {
   const response = await fetch(url).catch(() => undefined);
   if (!response?.ok) {
     throw new Error(`${url} could not be loaded${response ? ` (status ${response.status})` : ""}`);
   }
-  return response.text();
+  return response;
+}
+
+/**
+ * @param {string | URL} url
+ * @returns {Promise<string>}
+ */
+export async function fetchText(url) {
+  return (await fetchOrFail(url)).text();
 }

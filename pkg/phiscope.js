@@ -1,7 +1,7 @@
 // The package's entry point: defines <phi-scope> where there is a DOM, and exports `trace`.
 
 import { defineElement } from "./element.js";
-import { engine } from "./engine.js";
+import { engine } from "./element-engine.js";
 import { watchFences } from "./fences.js";
 
 if (globalThis.customElements && !customElements.get("phi-scope")) {
@@ -16,5 +16,5 @@ if (globalThis.customElements && !customElements.get("phi-scope")) {
  * @returns {Promise<import("./phiscope.js").Trace>}
  */
 export async function trace(text, passes, options = "") {
-  return (await engine()).trace(text, passes, options);
+  return (await engine.shared()).trace(text, passes, options);
 }

@@ -10,10 +10,10 @@ const MAX_SIDE = 16_000;
 
 /** Runs in the offline page. Its data is JSON, so the user's text is never part of a script. */
 const OFFLINE_SCRIPT = `
-  import { engine } from "phiscope/engine.js";
+  import { engine } from "phiscope/element-engine.js";
   const { wasm, source } = JSON.parse(document.getElementById("data").textContent);
   const packed = await fetch("data:application/octet-stream;base64," + wasm);
-  await engine(await new Response(packed.body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer());
+  await engine.module(await new Response(packed.body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer());
   const element = document.querySelector("phi-scope");
   element.source = source;
   await import("phiscope/phiscope.js");
@@ -66,7 +66,7 @@ async function inlineModules() {
  * @returns {Promise<string>}
  */
 export async function offlinePage({ source, passes, options, function: shown }) {
-  const module = await fetch(new URL("generated/phiscope_bg.wasm", import.meta.url));
+  const module = await fetch(new URL("generated/element_bg.wasm", import.meta.url));
   const json = (/** @type {object} */ value) => JSON.stringify(value).replaceAll("<", "\\u003c");
   const element = new DOMParser().parseFromString("<phi-scope></phi-scope>", "text/html").body.children[0];
   Object.entries({ passes: passes || "verify", options, function: shown }).forEach(([name, value]) => value && element.setAttribute(name, value));

@@ -26,6 +26,6 @@ pub mod scene;
 pub mod trace;
 pub mod transform;
 #[cfg(target_arch = "wasm32")]
-mod ui;
+pub mod ui;
 #[cfg(target_arch = "wasm32")]
-mod web;
+pub mod web;

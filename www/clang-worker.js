@@ -35,6 +35,8 @@ async function fetchUnpacked(url) {
 }
 
 globalThis.fetch = fetchUnpacked;
+// The package would log each chunk that it loads.
+console.log = () => {};
 
 addEventListener("message", async (/** @type {MessageEvent<string>} */ { data }) => {
   const decoder = new TextDecoder();
@@ -46,7 +48,7 @@ addEventListener("message", async (/** @type {MessageEvent<string>} */ { data })
       throw new Error("This site was built without clang. Compile with the command above, and paste the IR.");
     });
     cacheName = `phiscope-clang-${version}`;
-    const files = await commands.clang([...OPTIONS, ...TARGET, "input.c", "-o", "input.ll"], { "input.c": data }, { stderr, fetchProgress() {} });
+    const files = await commands.clang([...OPTIONS, ...TARGET, "input.c", "-o", "input.ll"], { "input.c": data }, { stderr });
     postMessage({ ir: files?.["input.ll"] });
   } catch (error) {
     postMessage({ errors: errors || /** @type {Error} */ (error).message });

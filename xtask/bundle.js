@@ -1,6 +1,7 @@
-// Prepares what the app takes from npm: `node xtask/bundle.js editor`, or `clang FOLDER`.
+// Prepares scripts for pkg/ and dist/: `node xtask/bundle.js editor`, `glue MODULE` or `clang FOLDER`.
 
-import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
@@ -10,6 +11,11 @@ const [what, folder] = process.argv.slice(2);
 if (what === "editor") {
   const banner = { js: "// Holds CodeMirror, by Marijn Haverbeke and others, under the MIT licence." };
   await build({ entryPoints: ["editor/editor.js"], outfile: "pkg/generated/editor.js", bundle: true, minify: true, format: "esm", banner });
+} else if (what === "glue") {
+  // wasm-bindgen's script can hold one instance. Wrapped in a function, it holds one for each call.
+  const [script, wrapping] = [`${folder}.js`, { banner: { js: "export function glue() {" }, footer: { js: "return bindings }" } }];
+  await build({ entryPoints: [script], outfile: script, allowOverwrite: true, minify: true, format: "iife", globalName: "bindings", ...wrapping });
+  appendFileSync(`${folder}.d.ts`, `export function glue(): typeof import("./${basename(script)}");\n`);
 } else if (existsSync(CLANG)) {
   // Static hosts seldom compress files of this size. It takes a while, so the result is kept.
   const kept = `target/clang-${JSON.parse(readFileSync(`${CLANG}/package.json`, "utf8")).version}`;

@@ -60,6 +60,11 @@ impl Request {
     }
 
     pub fn run(&self) -> Result<Run, Error> {
+        self.run_reporting(drop)
+    }
+
+    /// `on_progress` is told now and then how many steps there are so far.
+    pub fn run_reporting(&self, on_progress: fn(usize)) -> Result<Run, Error> {
         let past_limit = |message: String| Error::Input(Diagnostic::at("", 0, message));
         if self.source.len() > MAX_SOURCE_BYTES {
             return Err(past_limit(format!("the input is larger than {} MiB", MAX_SOURCE_BYTES >> 20)));
@@ -76,6 +81,7 @@ impl Request {
         let Reading { text, module, notes, dumps, states } = reading.map_err(Error::Input)?;
         let refusal = verify_input(&module, &text).err().filter(|_| states.is_empty());
         let mut rec = Recorder::new(module);
+        rec.on_progress = Some(on_progress);
         match refusal {
             Some(fault) if !self.is_forgiving => return Err(Error::Input(fault)),
             Some(_) => refuse_invalid(&mut rec, &text),

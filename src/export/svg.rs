@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::caption::wrapped;
 use super::paint::{self, INK, MONO, SANS, TEXT, WHITE};
 use crate::layout::Rect;
-use crate::scene::draw::{Moment, Shape, draw, hue_class};
+use crate::scene::draw::{FULL_DETAIL, Moment, Shape, draw, hue_class};
 use crate::scene::{Caption, Scene};
 use crate::trace::{Span, SpanKind, plain};
 
@@ -70,7 +70,9 @@ pub(super) fn document(scene: &Scene, Page { area }: &Page) -> String {
             );
         }
     }
-    draw(&scene.graph, Moment::After(1.0), *area).iter().for_each(|shape| write_shape(shape, &[], &mut out));
+    draw(&scene.graph, Moment::After(1.0), *area, FULL_DETAIL)
+        .iter()
+        .for_each(|shape| write_shape(shape, &[], &mut out));
     out + "</svg>\n"
 }
 

@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::tidy::{is_ir, is_label};
 use crate::ir::HashSet;
 
+/// Starts a dump from the code generator, which is in another language.
+pub const MACHINE_CODE: &str = "# Machine code for function";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dump {
     /// Such as "After SROAPass on f".
@@ -73,11 +76,12 @@ fn function_name(line: &str) -> &str {
 }
 
 fn classified(text: &str) -> Vec<(&str, Line<'_>)> {
-    let mut in_function = false;
+    let (mut in_function, mut in_machine_code) = (false, false);
     let classify = |whole| {
         let line = str::trim(whole);
+        in_machine_code = line.starts_with(MACHINE_CODE) || (in_machine_code && banner(line).is_none());
         let kind = match line.split_once(" = ") {
-            _ if banner(line).is_some() => Line::Other,
+            _ if in_machine_code || banner(line).is_some() => Line::Other,
             _ if in_function => Line::Body,
             _ if line.starts_with("define ") => Line::Header(function_name(line)),
             _ if line.starts_with("declare ") => Line::Entity(function_name(line)),

@@ -38,6 +38,7 @@ impl<'a> Reading<'a> {
         let mut notes = Vec::new();
         let text = tidy::without_marks(source, &mut notes);
         let dumps = log::dumps(&text);
+        notes.extend(text.contains(log::MACHINE_CODE).then(|| "Dumps of machine code were skipped.".into()));
         let (text, homes) = match dump.min(dumps.len()) {
             _ if dumps.is_empty() => (tidy::without_prose(&text, &mut notes), Vec::new()),
             0 if dumps.iter().any(|dump| dump.is_whole) => log::all_functions(&text, &dumps),

@@ -31,6 +31,15 @@ macro_rules! handle {
 }
 pub(crate) use handle;
 
+/// For the few lists that grow to megabytes. Moving them would touch twice their memory, which takes as long as all
+/// other work. With 64 bits, room that is never touched costs nothing.
+pub fn push_roomily<T>(list: &mut Vec<T>, item: T) {
+    if cfg!(target_pointer_width = "64") && list.len() == list.capacity() && list.len() >= 1024 {
+        _ = list.try_reserve(15 * list.len());
+    }
+    list.push(item);
+}
+
 /// A growing table that hands out a new handle for each item.
 #[derive(Clone, Debug)]
 pub struct Arena<H, T>(Vec<T>, PhantomData<H>);
@@ -43,7 +52,7 @@ impl<H, T> Default for Arena<H, T> {
 
 impl<H: Handle, T> Arena<H, T> {
     pub fn push(&mut self, item: T) -> H {
-        self.0.push(item);
+        push_roomily(&mut self.0, item);
         H::from_index(self.0.len() - 1)
     }
 

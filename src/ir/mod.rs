@@ -19,7 +19,7 @@ mod print;
 mod types;
 mod value;
 
-pub use arena::{Arena, Handle, HandleMap, Interner, Symbol, Symbols};
+pub use arena::{Arena, Handle, HandleMap, Interner, Symbol, Symbols, push_roomily};
 pub use attributes::{AttrArgument, AttrSet, Attribute, Signature};
 pub use constant::{Const, ConstData, ConstExpr, FloatBits};
 pub use data_layout::DataLayout;

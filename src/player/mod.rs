@@ -212,6 +212,11 @@ impl Player {
         self.still.camera = self.still.camera.dragged(by);
     }
 
+    pub fn look_at(&mut self, center: Point) {
+        self.motion = None;
+        self.still.camera.center = center;
+    }
+
     pub fn zoom(&mut self, factor: f32, pivot: Point) {
         self.motion = None;
         self.settings.camera = CameraMode::Zoomed;
@@ -228,9 +233,11 @@ impl Player {
         self.motion.is_some()
     }
 
-    /// Lets the motion catch up with a clock that counts milliseconds.
-    pub fn tick(&mut self, now: f64) {
-        self.motion.take_if(|motion| motion.advance(now));
+    /// Lets the motion catch up with a clock that counts milliseconds. Says whether the picture has changed:
+    /// the first tick only starts the motion's clock.
+    pub fn tick(&mut self, now: f64) -> bool {
+        let was_running = self.motion.as_ref().is_some_and(Motion::has_started);
+        self.motion.take_if(|motion| motion.advance(now)).is_some() || was_running
     }
 
     fn show(&mut self, transition: Option<Transition>) {

@@ -85,6 +85,10 @@ impl Motion {
         Self { transition, from, parts, elapsed: 0.0, started: None }
     }
 
+    pub fn has_started(&self) -> bool {
+        self.started.is_some()
+    }
+
     /// Returns whether the motion is over.
     pub fn advance(&mut self, now: f64) -> bool {
         self.elapsed = (now - *self.started.get_or_insert(now)) as f32;

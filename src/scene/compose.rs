@@ -1,8 +1,9 @@
 //! Composes a step's graph from the layout and the function's state on both sides of the step.
 
-use super::changes::{Snapshot, Touched};
+use super::changes::Touched;
 use super::framing::Framing;
 use super::history::Chart;
+use super::snapshot::Snapshot;
 use super::tableau::{Link, Tableau};
 use super::*;
 use crate::ir::{Block, Handle, HashMap, IndexSet, Inst};

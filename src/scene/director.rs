@@ -1,8 +1,9 @@
 //! Makes the scene of any step on demand.
 
-use super::changes::{Snapshot, Touched};
+use super::changes::Touched;
 use super::compose::Composer;
 use super::history::{Chart, badge};
+use super::snapshot::RecentStates;
 use super::tableau::Tableau;
 use super::*;
 use crate::ir::{Block, Global, HashMap, IndexSet, Printer, Style};
@@ -14,6 +15,7 @@ pub struct Director {
     pub(super) trace: Trace,
     pub(super) functions: IndexSet<Global>,
     charts: HashMap<Global, Chart>,
+    recent: RecentStates,
 }
 
 impl Director {
@@ -23,7 +25,7 @@ impl Director {
         functions.extend(trace.seek(usize::MAX).definitions());
         functions.extend(trace.steps.iter().flat_map(Step::functions));
         trace.fix_numbers();
-        Self { functions, trace, charts: HashMap::default() }
+        Self { functions, trace, charts: HashMap::default(), recent: RecentStates::default() }
     }
 
     pub fn outline(&self) -> Outline {
@@ -54,13 +56,8 @@ impl Director {
         let mut open: IndexSet<Block> = touched.opened.union(&in_full).copied().collect();
         open.retain(|&block| !toggled(false).any(|closed| closed == block));
         let [after, before] = [number, number.saturating_sub(1)].map(|state| {
-            let mut snapshot = Snapshot::default();
             trace.seek(state);
-            tableau
-                .charts
-                .iter()
-                .for_each(|chart| snapshot.add(trace, chart.function, chart.outlines_loops, &open, &touched));
-            snapshot
+            self.recent.snapshot(trace, &tableau.charts, &open, &touched)
         });
 
         let composer = Composer { trace, tableau: &tableau, number, touched: &touched, sides: [&before, &after] };
@@ -95,9 +92,9 @@ impl Director {
         let (trace, none, touched) = (&mut self.trace, IndexSet::default(), Touched::default());
         let chart = &*self.charts.entry(function).or_insert_with(|| Chart::of(trace, function));
         // What the last step deletes is still drawn at that step.
-        let (number, mut state) = (if step == 0 { 0 } else { step + 1 }, Snapshot::default());
+        let number = if step == 0 { 0 } else { step + 1 };
         trace.seek(step);
-        state.add(trace, function, chart.outlines_loops, &none, &touched);
+        let state = self.recent.snapshot(trace, &[chart], &none, &touched);
         Composer {
             trace,
             tableau: &Tableau::new(vec![chart], number, false),

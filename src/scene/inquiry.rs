@@ -66,6 +66,7 @@ impl Director {
                             .locals(home(*block)?)
                             .find(|&value| module.name_of(value) != Name::None && trace.value_text(value) == text)
                     };
+                    highlight.lines = source_lines(module, Block(*block)).collect();
                     highlight.blocks = named(text).map(|value| uses_of(module, value)).unwrap_or_default();
                     highlight.edges.extend(
                         entry.as_deref().and_then(named).and_then(Value::as_block).map(|from| (id(from), *block)),

@@ -23,6 +23,7 @@ mod question;
 mod regions;
 mod rows;
 mod sidebar;
+mod snapshot;
 mod tableau;
 mod walk;
 

@@ -95,11 +95,12 @@ impl Outline {
         outline
     }
 
-    /// The last of the steps at the start that only prepare for a later pass, among those of one function.
-    pub fn end_of_preparation(&self, function: usize) -> usize {
+    /// Among one function's steps, the first after those that only prepare for a later pass. 0 if none does.
+    pub fn after_preparation(&self, function: usize) -> usize {
         let is_folded = |entry: &StepEntry| entry.sections.first().is_some_and(|&pass| self.sections[pass].is_folded);
-        let own = (1..).zip(&self.steps).filter(|(_, entry)| entry.shown.contains(&function));
-        own.take_while(|(_, entry)| is_folded(entry)).last().map_or(0, |(number, _)| number)
+        let mut own = (1..).zip(&self.steps).filter(|(_, entry)| entry.shown.contains(&function));
+        let last = own.clone().take_while(|(_, entry)| is_folded(entry)).last().map(|(number, _)| number);
+        last.map_or(0, |last| own.find(|&(number, _)| number > last).map_or(last, |(number, _)| number))
     }
 
     /// Whether some pass goes from function to function, so that no one function's steps tell its story.

@@ -1,7 +1,7 @@
 //! The loops and the bands of copies, on both sides of a step.
 
 use super::Region;
-use super::changes::Snapshot;
+use super::snapshot::Snapshot;
 use crate::ir::{Block, Handle, IndexMap};
 use crate::trace::{Tag, Trace};
 

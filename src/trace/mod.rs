@@ -63,6 +63,11 @@ impl Trace {
         &self.edits[step.edits.clone()]
     }
 
+    /// How many edits the module holds now. While that stays the same, so does the IR.
+    pub fn edits_made(&self) -> usize {
+        self.step(self.position).map_or(0, |step| step.edits.end)
+    }
+
     /// Brings the module to its state after step `number`, or after the last step if there are fewer.
     pub fn seek(&mut self, number: usize) -> &Module {
         let number = number.min(self.steps.len());

@@ -7,7 +7,9 @@ use std::rc::Rc;
 use super::names::NameTable;
 use super::*;
 use crate::analysis::Dominators;
-use crate::ir::{Global, Inst, Md, MdData};
+use crate::ir::{Global, Inst, Md, MdData, push_roomily};
+
+const STEPS_PER_REPORT: usize = 256;
 
 /// Reads like the module it edits.
 #[derive(Debug, Default)]
@@ -28,6 +30,8 @@ pub struct Recorder {
     begins_stage: bool,
     only_prepares: bool,
     pub(super) input_size: usize,
+    /// Is told the number of steps now and then.
+    pub on_progress: Option<fn(usize)>,
 }
 
 impl Deref for Recorder {
@@ -90,16 +94,22 @@ impl Recorder {
         note.tag = note.tag.or_else(|| around.find_map(|section| self.trace.sections[section].tag));
         let edits = self.recorded_edits()..self.trace.edits.len();
         let begins_stage = std::mem::take(&mut self.begins_stage);
-        self.trace.steps.push(Step {
-            note,
-            function: self.function,
-            beside: self.beside.clone(),
-            section: self.section,
-            table: self.table,
-            begins_stage,
-            edits,
-        });
+        push_roomily(
+            &mut self.trace.steps,
+            Step {
+                note,
+                function: self.function,
+                beside: self.beside.clone(),
+                section: self.section,
+                table: self.table,
+                begins_stage,
+                edits,
+            },
+        );
         self.trace.position += 1;
+        if let Some(report) = self.on_progress.filter(|_| self.step_count().is_multiple_of(STEPS_PER_REPORT)) {
+            report(self.step_count());
+        }
     }
 
     /// Ends a step if the IR has changed since the last one.

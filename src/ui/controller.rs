@@ -8,9 +8,8 @@ use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::parts::media_matches;
-use crate::player::{Player, Study};
+use crate::player::{CameraMode, Player, Settings, Study};
 use crate::scene::Walk;
-use crate::trace::Trace;
 
 #[derive(Default)]
 struct Shared {
@@ -54,9 +53,10 @@ impl Controller {
         self.0.redraw.replace(redraw);
     }
 
-    /// Starts over with another trace. `set_up` runs before anything is drawn or announced.
-    pub fn load(&self, trace: Trace, set_up: impl FnOnce(&mut Player)) {
-        let mut player = Player::new(trace, self.player().settings());
+    /// Starts over with another player. `set_up` runs before anything is drawn or announced.
+    pub fn load(&self, mut player: Player, set_up: impl FnOnce(&mut Player)) {
+        let settings = Settings { camera: CameraMode::Follow, ..self.player().settings() };
+        player.configure(|own| *own = settings);
         let Study { is_open, is_running, is_presenting, is_predicting, .. } = *self.player().study();
         player.set_study(|study| {
             *study = Study { is_open, is_running, is_presenting, is_predicting, ..Study::default() }
@@ -109,13 +109,17 @@ impl Controller {
     }
 
     fn redraw(&self) {
+        self.request_frame();
+        self.0.redraw.borrow().emit(());
+    }
+
+    fn request_frame(&self) {
         let tick = self.later(|controller, now| {
             controller.0.next_frame.take();
-            controller.0.player.borrow_mut().tick(now);
-            controller.redraw();
+            let has_changed = controller.0.player.borrow_mut().tick(now);
+            if has_changed { controller.redraw() } else { controller.request_frame() }
         });
         let requested = self.0.next_frame.take();
         self.0.next_frame.set(requested.or_else(|| self.player().is_moving().then(|| request_animation_frame(tick))));
-        self.0.redraw.borrow().emit(());
     }
 }

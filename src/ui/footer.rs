@@ -13,6 +13,8 @@ use crate::scene::draw::hue_class;
 
 /// In a longer trace, one tick of the timeline stands for several steps.
 const MAX_TICKS: usize = 150;
+/// With more phases than this, the timeline is one piece and names only the current one.
+const MAX_PHASES: usize = 16;
 
 #[derive(PartialEq, Properties)]
 pub struct TransportProps {
@@ -27,7 +29,7 @@ pub fn Transport(TransportProps { controller, playing }: &TransportProps) -> Htm
             <button aria-label="Previous step" onclick={controller.command(|player| player.navigate(Playlist::before))}>
                 { icon(icons::BACK) }<kbd>{ "←" }</kbd>
             </button>
-            <button class="primary" aria-label={if *playing { "Pause (Space)" } else { "Play (Space)" }} onclick={controller.command(Player::toggle_playing)}>
+            <button class="primary" aria-label={if *playing { "Pause with Space" } else { "Play with Space" }} onclick={controller.command(Player::toggle_playing)}>
                 { icon(if *playing { icons::PAUSE } else { icons::PLAY }) }<kbd>{ "Space" }</kbd>
             </button>
             <button aria-label="Next step" onclick={controller.command(Player::forward)}>
@@ -55,7 +57,12 @@ pub fn Timeline(PlaceProps { controller, playlist, step }: &PlaceProps) -> Html 
     };
     let go = go_to_item::<PointerEvent>(controller);
     let scrub = when(&go, |event: PointerEvent| (event.buttons() == 1).then_some(event));
-    html! { <div class="timeline" onpointerdown={go} onpointerover={scrub}>{ for playlist.phases().map(phase) }</div> }
+    let mut phases = Vec::from_iter(playlist.phases());
+    if phases.len() > MAX_PHASES {
+        let (section, _) = phases[phases.partition_point(|phase| phase.1[0] <= current).saturating_sub(1)];
+        phases = vec![(section, &playlist.stops)];
+    }
+    html! { <div class="timeline" onpointerdown={go} onpointerover={scrub}>{ for phases.into_iter().map(phase) }</div> }
 }
 
 #[derive(PartialEq, Properties)]

@@ -7,11 +7,14 @@ mod footer;
 mod icons;
 mod keys;
 mod listing;
+mod minimap;
 mod outline;
 mod panes;
 mod parts;
 mod pointer;
+mod prepared;
 mod runner;
+mod shapes;
 mod table;
 mod toolbar;
 mod tools;
@@ -19,6 +22,7 @@ mod viewer;
 
 pub use app::{App, AppProps, Host, Message};
 pub use controller::Controller;
+pub use prepared::{Prepared, is_long};
 pub use toolbar::element_toolbar;
 pub use viewer::{Rerun, Viewer, ViewerProps};
 

@@ -7,6 +7,9 @@ use super::icons::{self, icon};
 use super::parts::{Same, badge, number_under, scroll_to, sentence};
 use crate::player::Playlist;
 
+/// A longer list is cut into this many stretches at most, of which only the current one is open.
+const MAX_ROWS: usize = 50;
+
 #[derive(PartialEq, Properties)]
 pub struct PlaceProps {
     pub controller: Controller,
@@ -40,13 +43,37 @@ struct Tree<'a> {
 impl Tree<'_> {
     fn items(&self, steps: &[usize], depth: usize) -> Html {
         let section = |step: usize| self.playlist.section(step, depth);
-        let runs = steps.chunk_by(|&a, &b| section(a).is_some() && section(a) == section(b));
+        let runs = Vec::from_iter(steps.chunk_by(|&a, &b| section(a).is_some() && section(a) == section(b)));
+        html! { <ol>{ self.rows(&runs, depth) }</ol> }
+    }
+
+    fn rows(&self, runs: &[&[usize]], depth: usize) -> Html {
+        if runs.len() > MAX_ROWS {
+            let length = runs.len().div_ceil(MAX_ROWS).next_multiple_of(MAX_ROWS / 2);
+            return runs.chunks(length).map(|runs| self.stretch(runs, depth)).collect();
+        }
+        let section = |step: usize| self.playlist.section(step, depth);
         let item = |steps: &[usize]| match section(steps[0]) {
             None => self.leaf(steps[0]),
             Some(pass) if depth == 0 && !self.playlist.outline.sections[pass].is_folded => self.pass(pass, steps),
             Some(section) => self.branch(section, steps, depth),
         };
-        html! { <ol>{ for runs.map(|steps| html! { <li key={steps[0]}>{ item(steps) }</li> }) }</ol> }
+        runs.iter().map(|steps| html! { <li key={steps[0]}>{ item(steps) }</li> }).collect()
+    }
+
+    fn stretch(&self, runs: &[&[usize]], depth: usize) -> Html {
+        let (first, last) = (runs[0][0], runs.last().and_then(|steps| steps.last()).copied().unwrap_or_default());
+        if (first..=last).contains(&self.current) {
+            return self.rows(runs, depth);
+        }
+        html! {
+            <li>
+                <button class="section" data-go={first.to_string()} aria-expanded="false">
+                    { icon(icons::CLOSED) }
+                    <span class="title">{ format!("Steps {} to {}", self.playlist.position(first), self.playlist.position(last)) }</span>
+                </button>
+            </li>
+        }
     }
 
     fn leaf(&self, step: usize) -> Html {

@@ -4,17 +4,18 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
-use yew::virtual_dom::VTag;
 
 use super::Controller;
 use super::caption::input_notes;
 use super::icons::{self, icon};
+use super::minimap::minimap;
 use super::parts::{Same, badge, number_under};
 use super::pointer::{use_pointer, zoom_by_wheel};
+use super::shapes::node;
 use super::tools::prediction;
 use crate::layout::Size;
 use crate::player::Picture;
-use crate::scene::draw::{Moment, Shape, draw, draw_highlight};
+use crate::scene::draw::{Moment, draw, draw_highlight};
 use crate::scene::{Camera, Highlight, Inquiry};
 
 /// The height of a pane's title, as in the style sheet.
@@ -26,21 +27,6 @@ pub struct PanesProps {
     pub picture: Same<Picture>,
     /// In a page that scrolls, the wheel zooms only with Ctrl.
     pub wheel_zooms: bool,
-}
-
-/// `pointed` is the number of the paired values under the pointer.
-pub(super) fn node(shape: Shape, pointed: Option<&str>) -> Html {
-    let mut tag = VTag::new(shape.tag);
-    if shape.attributes.iter().any(|(name, value)| *name == "data-pair" && Some(value.as_str()) == pointed) {
-        tag.add_attribute("data-pointed", "");
-    }
-    shape.attributes.into_iter().for_each(|(name, value)| tag.add_attribute(name, value));
-    tag.key = shape.key.map(Into::into);
-    if !shape.text.is_empty() {
-        tag.add_child(shape.text.into());
-    }
-    tag.add_children(shape.children.into_iter().map(|child| node(child, pointed)));
-    tag.into()
 }
 
 fn canvas(
@@ -60,7 +46,7 @@ fn canvas(
     html! {
         <svg class="graph" role="img" aria-label={label} width={size.width.to_string()} height={size.height.to_string()}
             viewBox={format!("{} {} {} {}", view.left, view.top, view.width(), view.height())} opacity={picture.opacity.to_string()}>
-            { for draw(picture.graph(), moment, view).into_iter().chain([draw_highlight(picture.graph(), highlight)]).map(|shape| node(shape, pointed)) }
+            { for draw(picture.graph(), moment, view, camera.scale).into_iter().chain([draw_highlight(picture.graph(), highlight)]).map(|shape| node(shape, pointed)) }
         </svg>
     }
 }
@@ -114,6 +100,7 @@ pub fn Panes(PanesProps { controller, picture, wheel_zooms }: &PanesProps) -> Ht
                         }
                     </h2>
                     { canvas(picture, Moment::After(picture.progress), still.camera, after, pointed.as_deref(), &controller.player().study().highlight) }
+                    { minimap(controller, &still.scene, still.camera.view(after)) }
                 </section>
             </div>
             <ul class="legend">

@@ -6,16 +6,16 @@ use yew::prelude::*;
 
 use super::Controller;
 use super::outline::PlaceProps;
-use super::panes::node;
 use super::parts::media_matches;
+use super::shapes::node;
 use crate::scene::Walk;
-use crate::scene::draw::{Moment, draw, draw_walk};
+use crate::scene::draw::{FULL_DETAIL, Moment, draw, draw_walk};
 
 const HOP_MS: u32 = 550;
 
 fn pane(title: &'static str, walk: &Walk, hop: usize) -> Html {
     let view = walk.graph.bounds.grown(14.0);
-    let shapes = draw(&walk.graph, Moment::After(1.0), view).into_iter().chain([draw_walk(walk, hop)]);
+    let shapes = draw(&walk.graph, Moment::After(1.0), view, FULL_DETAIL).into_iter().chain([draw_walk(walk, hop)]);
     let state = match walk.hops.get(hop) {
         Some((_, values)) if hop + 1 < walk.hops.len() => values,
         _ => &walk.result,

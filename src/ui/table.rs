@@ -22,7 +22,14 @@ fn cell(CellView { content, hue, is_new }: &CellView) -> Html {
     html! { <td {class} title={plain(content)}>{ sentence(content) }</td> }
 }
 
-fn row(RowView { heading, cells, depth, is_marked, .. }: &RowView) -> Html {
+#[derive(PartialEq, Properties)]
+struct RowProps {
+    row: RowView,
+}
+
+/// A step changes few rows of a long table, and only those are drawn again.
+#[component]
+fn Row(RowProps { row: RowView { heading, cells, depth, is_marked, .. } }: &RowProps) -> Html {
     html! {
         <tr class={is_marked.then_some("marked")}>
             <th scope="row" title={plain(heading)}>
@@ -67,7 +74,7 @@ pub fn PassTable(SceneProps { scene }: &SceneProps) -> Html {
                             for heading in &table.columns { <th scope="col">{ sentence(heading) }</th> }
                         </tr>
                     }
-                    { for table.rows.iter().map(row) }
+                    for row in &table.rows { <Row row={row.clone()} /> }
                 </table>
             </div>
         </section>

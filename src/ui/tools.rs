@@ -14,7 +14,7 @@ use crate::scene::{Debt, Inquiry, Origin};
 const MAX_STEP_LINKS: usize = 16;
 
 fn step_link(step: usize, text: String) -> Html {
-    html! { <button class="link" data-go={step.to_string()} aria-label={format!("Go to step {step}")}>{ text }</button> }
+    html! { <button class="link" data-go={step.to_string()} title={format!("Go to step {step}")}>{ text }</button> }
 }
 
 pub fn tools(controller: &Controller) -> Html {

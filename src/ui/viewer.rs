@@ -61,7 +61,7 @@ pub fn Viewer(ViewerProps { controller, toolbar, is_app, on_rerun, guide, beside
     let [brand, first, second, last] = toolbar.clone();
     let controller = || controller.clone();
     html! {
-        <div ref={root} class={classes!("viewer", is_app.then_some("in-app"), study.is_presenting.then_some("presenting"))} tabindex="0" role="group" aria-label="phiscope"
+        <div ref={root} class={classes!("viewer", is_app.then_some("in-app"), guide.as_ref().map(|_| "guided"), study.is_presenting.then_some("presenting"))} tabindex="0" role="group" aria-label="phiscope"
             data-step={step.to_string()} data-moving={player.is_moving().then_some("")} {onkeydown} {onclick} {onchange}>
             <header>
                 <div class="brand">{ brand }</div>

@@ -1,10 +1,12 @@
-//! The app, for `pkg/app.js`.
+//! The WebAssembly module of the app, for `pkg/app.js`.
+#![cfg(target_arch = "wasm32")]
 
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
-use crate::ui::{App, AppProps, Host, Message};
+use phiscope::engine::Request;
+use phiscope::ui::{App, AppProps, Host, Message};
 
 #[wasm_bindgen]
 pub struct RunningApp(AppHandle<App>);
@@ -33,7 +35,25 @@ impl RunningApp {
         Ok(())
     }
 
+    /// Shows what [`Host::run_aside`] was asked for.
+    pub fn take(&self, handover: JsValue) -> Result<(), JsValue> {
+        self.0.send_message(Message::Take(serde_wasm_bindgen::from_value(handover)?));
+        Ok(())
+    }
+
+    pub fn destroy(self) {
+        self.0.destroy();
+    }
+
     pub fn fail(&self, message: String) {
         self.0.send_message(Message::Fail(message));
     }
+}
+
+/// Does the work of `phiscope opt` for the benchmark, and returns the number of edits.
+#[wasm_bindgen]
+pub fn opt(source: String, passes: String) -> Result<usize, JsError> {
+    let trace = Request::new(source, passes).run()?.trace;
+    std::hint::black_box(trace.module().to_string());
+    Ok(trace.edits_made())
 }

@@ -1,14 +1,20 @@
-//! What the WebAssembly module offers to the scripts in `pkg`.
+//! What both WebAssembly modules offer to the scripts in `pkg`.
+//! `element.rs` and `app.rs` beside this file are their roots, so that an element does not download the app.
 
-mod app;
-mod scope;
-
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::engine::{Error, Report, Request};
-use crate::passes::RunLine;
-use crate::ui;
+use crate::engine::Request;
+use crate::ui::{self, Prepared};
+
+/// Smaller and faster than the default.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = postMessage)]
+    fn post_progress(steps: usize);
+}
 
 #[wasm_bindgen(start)]
 fn start() {
@@ -20,31 +26,14 @@ pub fn stylesheet() -> String {
     ui::STYLESHEET.into()
 }
 
-/// A JavaScript `Error`. For faulty IR it also has `line` and `column`.
-fn thrown(error: &Error) -> JsValue {
-    let thrown = js_sys::Error::new(&error.to_string());
-    if let Error::Input(fault) = error {
-        for (name, number) in [("line", fault.line), ("column", fault.column)] {
-            _ = js_sys::Reflect::set(&thrown, &name.into(), &(number as f64).into());
-        }
-    }
-    thrown.into()
+/// Whether a source belongs in a worker.
+#[wasm_bindgen(js_name = isLong)]
+pub fn is_long(source: &str) -> bool {
+    ui::is_long(source)
 }
 
-#[wasm_bindgen]
-pub fn trace(source: String, passes: Option<String>, options: String) -> Result<JsValue, JsValue> {
-    let mut run = Request { source, passes, options, epilogue: false, is_forgiving: true }
-        .run()
-        .map_err(|error| thrown(&error))?;
-    if let Some(fault) = run.refusal {
-        return Err(thrown(&Error::Input(fault)));
-    }
-    Ok(Report::of(&mut run.trace).serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
-}
-
-/// The passes and the options on a source's RUN line.
-#[wasm_bindgen(js_name = runLine)]
-pub fn run_line(source: &str) -> Vec<String> {
-    let RunLine { passes, options } = RunLine::find(source).unwrap_or_default();
-    vec![passes, options]
+/// For `pkg/worker.js`.
+#[wasm_bindgen(js_name = runAhead)]
+pub fn run_ahead(source: String, passes: Option<String>, options: String, epilogue: bool) {
+    Prepared::ahead(Request { source, passes, options, epilogue, is_forgiving: true }, post_progress);
 }

@@ -1,7 +1,7 @@
 // What users bring to the app and the element: C, pieces, logs and invalid IR.
 
 import assert from "node:assert/strict";
-import { blocks, editorText, pageTest, paste, press, read, step } from "./support.js";
+import { blocks, editorText, pageTest, paste, press, read, step, typeInEditor } from "./support.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const LOG = read("tests/cases/pasted/print-after-dump.txt");
@@ -14,16 +14,17 @@ pageTest("a state machine typed as C is compiled, threaded, stepped through and 
   await button(page, "Edit IR").click();
   await button(page, "C").click();
   const source = read("www/examples/traffic-light.c").replace("cars_through(int", "typed(int").replace("cars_through", "typed");
-  await page.getByLabel("C", { exact: true }).fill(source.replace("cars += 3", "bikes += 3"));
+  await typeInEditor(page, source.replace("cars += 3", "bikes += 3"), "C");
   assert(!requests.some((url) => url.includes("clang")));
   await button(page, "Compile and run").click();
   assert.match(await page.getByRole("alert").textContent(), /^Line 10:17: error: use of undeclared identifier 'bikes'/);
   assert.match(await page.locator(".sheet .faulty").first().textContent(), /^bikes/);
 
-  await page.getByLabel("C", { exact: true }).fill(source);
+  await typeInEditor(page, source, "C");
   await button(page, "Compile and run").click();
   await page.locator('[data-line="10"]').hover();
   await page.locator('[data-lit="sw.bb1"]').waitFor();
+  await button(page, "Fit").click();
   await page.locator('[data-pane=after] [data-block="sw.default"]').first().hover();
   await page.locator('[data-line="11"].lit').waitFor();
   await page.locator(".viewer").focus();
@@ -72,7 +73,7 @@ pageTest("a log opens at its last dump, offers the others, and can be stepped in
 
 pageTest("invalid IR is drawn with its fault in the app", {}, async (page) => {
   await paste(page, INVALID);
-  await page.getByText("Line 45: the definition of '%add' does not dominate this use.").waitFor();
+  await page.getByText("Line 44: the definition of '%add' does not dominate this use.").waitFor();
   assert.match(await page.locator('[data-pane=after] [data-block="while.end"]').textContent(), /ret i32 %add/);
 });
 
@@ -85,7 +86,7 @@ pageTest("an element draws invalid IR and rejects it, and plays a log", { html: 
 
 pageTest("after a failure of the engine the page says so, keeps the text, and works again", {}, async (page) => {
   await button(page, "Edit IR").click();
-  await page.getByLabel("LLVM IR").fill("define void @mine() { ret void }");
+  await typeInEditor(page, "define void @mine() { ret void }");
   await page.evaluate(() => void setTimeout(() => dispatchEvent(new ErrorEvent("error", { error: new WebAssembly.RuntimeError("unreachable") }))));
   await page.getByText("phiscope failed on this input").waitFor();
   assert.equal(await editorText(page), "define void @mine() { ret void }");

@@ -73,13 +73,13 @@ pageTest("it works in a tab that was hidden", { html: `<phi-scope></phi-scope><d
 
 pageTest("it survives being moved, and frees its memory when it is removed", { html: `${ELEMENT}<div></div>` }, async (page) => {
   const sizes = await page.evaluate(async () => {
-    const { memory } = await (await import("./pkg/generated/phiscope.js")).default();
+    const { memory } = await (await (await import("./pkg/element-engine.js")).engine.shared()).default();
     const [element, sizes] = [document.querySelector("phi-scope"), []];
     await element.ready;
     element.step = 7;
     document.querySelector("div").append(element);
     for (let round = 0; round < 40; round++) {
-      const other = Object.assign(document.createElement("phi-scope"), { source: element.source + ";".repeat(100_000) });
+      const other = Object.assign(document.createElement("phi-scope"), { source: element.source + ";".repeat(25_000) });
       document.body.append(other);
       await other.ready;
       other.remove();
@@ -93,7 +93,7 @@ pageTest("it survives being moved, and frees its memory when it is removed", { h
     await element.ready;
     return sizes;
   });
-  // Kept inputs would take 3 MB. The allocator may take a page or two.
+  // Kept inputs would take 750 KB. The allocator may take a page or two.
   assert.deepEqual([sizes[39] - sizes[9] < 300_000, sizes[40], await step(page), (await blocks(page)).length], [true, 0, 7, 9]);
 });
 

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { blocks, editorText, missing, nativeProgram, pageTest, paste, press, read, step } from "./support.js";
+import { blocks, editorText, missing, nativeProgram, pageTest, paste, press, read, step, typeInEditor } from "./support.js";
 
 const MARKUP = `${read("tests/cases/dfa/quoted-labels.ll")}; </script><script>alert(1)</script> $(exit 1) END_OF_IR\n`;
 const NAMES = ["<img src=x onerror=alert(1)>", ']]> & "done"', "zustand.übrig"];
@@ -61,7 +61,7 @@ pageTest("a link and a draft of version 1 open whole", {}, async (page, { site }
 
 pageTest("an edit that was never run survives a reload", {}, async (page) => {
   await page.getByLabel("Edit IR").click();
-  await page.getByLabel("LLVM IR").fill("define i32 @unfinished(");
+  await typeInEditor(page, "define i32 @unfinished(");
   await page.reload();
   assert.equal(await editorText(page), "define i32 @unfinished(");
 });

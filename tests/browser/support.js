@@ -146,3 +146,10 @@ export async function editorText(page, language = "LLVM IR") {
   await lines.filter({ hasText: /./ }).first().waitFor();
   return (await lines.allTextContents()).join("\n");
 }
+
+/** `fill` would leave the deleting to the browser, which tries inline styles that the policy forbids. */
+export async function typeInEditor(page, text, language = "LLVM IR") {
+  await page.getByLabel(language, { exact: true }).press("ControlOrMeta+A");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.insertText(text);
+}

@@ -108,7 +108,7 @@ fn body_of(text: &str, function: &str) -> String {
 }
 
 fn log_of(name: &str, options: &[&str]) -> String {
-    let arguments = [&["-xc", "-O2", "-S", "-emit-llvm", "-o", "-", "-"], options].concat();
+    let arguments = [&["-xc", "-O2", "-S", "-o", "-", "-"], options].concat();
     llvm::run("clang-22", &arguments, example(name).c_source().unwrap().as_bytes()).stderr
 }
 

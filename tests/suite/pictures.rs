@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use phiscope::ir::Slots;
 use phiscope::layout::{Rect, Size};
-use phiscope::scene::draw::{Moment, Shape, draw};
+use phiscope::scene::draw::{FULL_DETAIL, Moment, Shape, draw};
 use phiscope::scene::{BlockView, Director, Graph, Presence, Scene, Shot};
 
 use crate::support::{
@@ -155,7 +155,7 @@ fn each_pane_has_exactly_the_blocks_and_edges_of_its_ir() {
                 }
                 for (attribute, mut expected) in expected {
                     let mut drawn = Vec::new();
-                    attribute_values(&draw(&graph, moment, graph.bounds), attribute, &mut drawn);
+                    attribute_values(&draw(&graph, moment, graph.bounds, FULL_DETAIL), attribute, &mut drawn);
                     drawn.sort();
                     expected.sort();
                     assert_eq!(drawn, expected, "{} at step {step}, {moment:?}", case.name);

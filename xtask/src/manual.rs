@@ -7,14 +7,16 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
 use xshell::Shell;
 
 /// Each page's source, its name on the site, and its title.
-const PAGES: [(&str, &str, &str); 8] = [
+const PAGES: [(&str, &str, &str); 10] = [
     ("README.md", "index", "phiscope"),
     ("docs/page.md", "page", "The page"),
+    ("docs/input.md", "input", "Input"),
     ("docs/lessons.md", "lessons", "Lessons"),
     ("docs/passes.md", "passes", "The passes"),
     ("docs/embedding.md", "embedding", "Embedding"),
     ("docs/sharing.md", "sharing", "Links and exports"),
     ("docs/command-line.md", "command-line", "The command line"),
+    ("docs/performance.md", "performance", "Performance"),
     ("docs/architecture.md", "architecture", "Architecture"),
 ];
 

@@ -1,4 +1,4 @@
-//! Builds the WebAssembly module and the static site.
+//! Builds the WebAssembly modules and the static site.
 
 use std::path::{Path, PathBuf};
 
@@ -22,6 +22,8 @@ const WASM_FEATURES: [&str; 6] = [
 pub enum Effort {
     /// Builds in seconds, and is large and slow.
     Quick,
+    /// Optimised, with the names of functions for a profiler.
+    Named,
     Release,
 }
 
@@ -30,17 +32,23 @@ pub fn build_wasm(sh: &Shell, toolchain: &Toolchain, effort: Effort) -> Result<(
         let npm = which::which("npm").context("the editor is built with Node.js 20 and npm")?;
         cmd!(sh, "{npm} ci --ignore-scripts").run()?;
     }
+    sh.remove_path("pkg/generated")?;
     cmd!(sh, "node xtask/bundle.js editor").run()?;
     let profile = if effort == Effort::Quick { "quick" } else { "wasm" };
-    toolchain.cargo(sh, "rustc")?.args(["--lib", "--crate-type", "cdylib", "--profile", profile]).run()?;
-    let compiled = Toolchain::target_folder(sh).join(WASM_TARGET).join(profile).join("phiscope.wasm");
+    toolchain.cargo(sh, "build")?.args(["--examples", "--profile", profile]).run()?;
+    let compiled = Toolchain::target_folder(sh).join(WASM_TARGET).join(profile).join("examples");
     let generated = sh.current_dir().join("pkg/generated");
-    Bindgen::new().input_path(compiled).web(true)?.typescript(true).remove_name_section(true).generate(&generated)?;
-    let module = generated.join("phiscope_bg.wasm");
-    match toolchain.program("wasm-opt") {
-        _ if effort == Effort::Quick => {}
-        Some(wasm_opt) => cmd!(sh, "{wasm_opt} -Oz {WASM_FEATURES...} {module} -o {module}").run()?,
-        None => eprintln!("wasm-opt is not on PATH, so the module stays a little larger."),
+    for name in ["element", "app"] {
+        let mut bindgen = Bindgen::new();
+        bindgen.input_path(compiled.join(name).with_extension("wasm")).web(true)?.typescript(true);
+        bindgen.omit_default_module_path(true).remove_name_section(effort == Effort::Release).generate(&generated)?;
+        cmd!(sh, "node xtask/bundle.js glue {generated}/{name}").run()?;
+        let module = generated.join(format!("{name}_bg.wasm"));
+        match toolchain.program("wasm-opt") {
+            _ if effort != Effort::Release => {}
+            Some(wasm_opt) => cmd!(sh, "{wasm_opt} -Oz {WASM_FEATURES...} {module} -o {module}").run()?,
+            None => eprintln!("wasm-opt is not on PATH, so the module stays a little larger."),
+        }
     }
     Ok(())
 }

@@ -86,13 +86,17 @@ impl Parser<'_> {
                 self.expect(b')')?;
                 AttrArgument::Type(ty)
             }
-            _ if self.at(b'(') => AttrArgument::Text(self.parenthesized_text()?),
             "align" | "alignstack" => {
-                self.eat(b'=');
+                let is_enclosed = !self.eat(b'=') && self.eat(b'(');
                 let start = self.token.offset;
                 self.alignment()?;
-                AttrArgument::Text(self.text_since(start))
+                let text = self.text_since(start);
+                if is_enclosed {
+                    self.expect(b')')?;
+                }
+                AttrArgument::Text(text)
             }
+            _ if self.at(b'(') => AttrArgument::Text(self.parenthesized_text()?),
             _ => AttrArgument::None,
         };
         Ok(Some(Attribute::Keyword { name, argument }))

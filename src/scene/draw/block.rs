@@ -1,7 +1,7 @@
 //! A block: its box, its name and badge, and its lines.
 
 use super::shape::{Px, classes};
-use super::{Blocks, Moment, Shape, hue_class};
+use super::{Blocks, Moment, SMALLEST_TEXT, Shape, hue_class};
 use crate::layout::{Point, Rect};
 use crate::scene::metrics::*;
 use crate::scene::{Badge, BlockView, Flight, Line, Presence};
@@ -9,11 +9,20 @@ use crate::scene::{Badge, BlockView, Flight, Line, Presence};
 const RADIUS: f32 = 7.0;
 /// From the middle of a line of text down to its baseline.
 const BASELINE: f32 = 4.8;
-/// In a box squeezed more than this, text would only be noise.
-const SMALLEST_TEXT: f32 = 0.4;
+
+pub(super) fn place(block: &BlockView, moment: Moment) -> Rect {
+    block.origin.map_or(block.rect, |origin| origin.toward(block.rect, moment.within(0.0, 0.7)))
+}
+
+/// Marks a shape as the one that stands for a block.
+pub(super) fn named(shape: Shape, block: &BlockView, moment: Moment) -> Shape {
+    let exists = block.presence != Presence::Removed || moment == Moment::Before;
+    let shape = shape.keyed(block.id.into()).with("data-id", block.id);
+    shape.with(if exists { "data-block" } else { "data-deleted-block" }, &block.name[moment.side()])
+}
 
 pub(super) fn draw(block: &BlockView, moment: Moment) -> Shape {
-    let rect = block.origin.map_or(block.rect, |origin| origin.toward(block.rect, moment.within(0.0, 0.7)));
+    let rect = place(block, moment);
     let squeeze = block.squeeze * (rect.width() / block.rect.width()).min(rect.height() / block.rect.height()).min(1.0);
     let (is_open, is_gone) = (!block.lines.is_empty(), block.presence == Presence::Removed && moment.progress() >= 0.4);
     let is_unreachable = !moment.pick(&block.reachable, if block.presence == Presence::Added { 0.0 } else { 0.75 });
@@ -54,9 +63,7 @@ pub(super) fn draw(block: &BlockView, moment: Moment) -> Shape {
         Presence::Added => moment.within(0.0, if block.origin.is_some() { 0.15 } else { 0.5 }),
         Presence::Removed => 1.0 - 0.35 * moment.within(0.4, 1.0),
     };
-    let shape = Shape::group(&class, parts).faded_to(opacity).keyed(block.id.into()).with("data-id", block.id);
-    let exists = block.presence != Presence::Removed || moment == Moment::Before;
-    shape.with(if exists { "data-block" } else { "data-deleted-block" }, name)
+    named(Shape::group(&class, parts).faded_to(opacity), block, moment)
 }
 
 /// A label that travels from one block to the other while the step plays. Several stand `index` lines apart.

@@ -117,15 +117,19 @@ fn sign_place(corners: &[Point]) -> Point {
     advanced(end, start, (start.distance(end) / 2.0).min(40.0))
 }
 
+pub(super) fn name(edge: &EdgeView, blocks: &Blocks, moment: Moment) -> String {
+    [edge.ends.0, edge.ends.1].map(|id| blocks[&id].name[moment.side()].as_str()).join(" → ")
+}
+
 fn draw(edge: &EdgeView, corners: &[Point], data: &str, blocks: &Blocks, moment: Moment) -> Shape {
     let layer = layer(edge, moment);
     let is_gone = edge.presence == Presence::Removed && moment.progress() > 0.05;
-    let name = |id: u32| &blocks[&id].name[moment.side()];
+
     let line = || Shape::path("wire", data.into());
     // One element per edge of the IR, even where several lie on one line.
     let mut parts: Vec<Shape> = match edge.count[moment.side()] {
         0 => vec![line()],
-        count => vec![line().with("data-edge", format!("{} → {}", name(edge.ends.0), name(edge.ends.1))); count],
+        count => vec![line().with("data-edge", name(edge, blocks, moment)); count],
     };
     let is_bold = layer >= Layer::Lit && !is_gone;
     parts.extend(arrowhead(corners, ARROW_LENGTH + if is_bold { 3.0 } else { 0.0 }));

@@ -2,21 +2,32 @@
 
 mod block;
 mod edge;
+mod minimap;
 mod overlay;
 mod region;
 mod shape;
+mod specks;
 
+pub use minimap::Minimap;
 pub use overlay::{draw_highlight, draw_walk};
 pub use shape::Shape;
 
-use super::{BlockView, Graph, Presence, Region};
+use super::{BlockView, EdgeView, Graph, Presence, Region};
 use crate::ir::HashMap;
 use crate::layout::Rect;
 
 /// Colours repeat after this many; the badge tells the rest apart.
 const HUES: usize = 3;
-/// In a graph with more blocks than this, what is out of view is left out.
+/// In a graph with more blocks than this, what is out of view or tiny loses its detail.
+const MAX_DETAILED: usize = 60;
+/// With more than this, the former is left out and the latter merged.
 const MAX_UNCULLED: usize = 200;
+/// At a smaller scale than this, text would only be noise.
+const SMALLEST_TEXT: f32 = 0.4;
+/// More lit blocks than this are about their shape.
+const MAX_TINY_LIT: usize = 24;
+/// As a `scale`, keeps all detail.
+pub const FULL_DETAIL: f32 = f32::INFINITY;
 
 type Blocks<'a> = HashMap<u32, &'a BlockView>;
 
@@ -65,15 +76,42 @@ pub fn ease(progress: f32) -> f32 {
     1.0 - rest.powi(4) * (1.0 + 4.0 * progress)
 }
 
-/// `view` is the part of the picture that is on screen.
-pub fn draw(graph: &Graph, moment: Moment, view: Rect) -> Vec<Shape> {
-    let in_view = |rect: Rect| graph.blocks.len() <= MAX_UNCULLED || rect.grown(1.0).overlaps(view);
+/// Into those that are drawn in full, those that are too small for that, and those out of view.
+fn sort_out<'a, T>(
+    items: impl Iterator<Item = &'a T>,
+    in_view: impl Fn(&T) -> bool,
+    matters: impl Fn(&T) -> bool,
+) -> [Vec<&'a T>; 3] {
+    let mut kinds = [Vec::new(), Vec::new(), Vec::new()];
+    items.for_each(|item| kinds[if in_view(item) { usize::from(!matters(item)) } else { 2 }].push(item));
+    kinds
+}
+
+/// `view` is the part of the picture that is on screen, and `scale` the screen pixels to each of its own.
+pub fn draw(graph: &Graph, moment: Moment, view: Rect, scale: f32) -> Vec<Shape> {
+    let is_small = graph.blocks.len() <= MAX_DETAILED;
+    let in_view = |rect: Rect| is_small || rect.grown(1.0).overlaps(view);
     let blocks: HashMap<u32, _> = graph.blocks.iter().map(|block| (block.id, block)).collect();
-    let edges: Vec<_> =
-        graph.edges.iter().filter(|edge| !moment.hides(edge.presence) && edge.route.segments().any(in_view)).collect();
-    let shown = graph.blocks.iter().filter(|block| !moment.hides(block.presence) && in_view(block.rect));
+    let few_are_lit = graph.blocks.iter().filter(|block| block.lit).count() <= MAX_TINY_LIT;
+    let is_legible =
+        |block: &BlockView| is_small || block.squeeze * scale >= SMALLEST_TEXT || (block.lit && few_are_lit);
+    let matters = |edge: &EdgeView| {
+        let is_noted = edge.lit || (edge.presence != Presence::Kept && !edge.with_source);
+        is_noted || [edge.ends.0, edge.ends.1].iter().all(|end| is_legible(blocks[end]))
+    };
+    let edges = graph.edges.iter().filter(|edge| !moment.hides(edge.presence));
+    let [edges, threads, unseen_edges] = sort_out(edges, |edge| edge.route.segments().any(in_view), matters);
+    let shown = graph.blocks.iter().filter(|block| !moment.hides(block.presence));
+    let [shown, specks, unseen_blocks] = sort_out(shown, |block| in_view(block.rect), is_legible);
+    let [threads, specks] = match graph.blocks.len() <= MAX_UNCULLED {
+        true => [
+            specks::each_edge(&[threads, unseen_edges].concat(), &blocks, moment),
+            specks::each_block(&[specks, unseen_blocks].concat(), moment),
+        ],
+        false => [specks::edges(&threads, moment), specks::blocks(&specks, moment)],
+    };
     // A copy comes after its original, so it slides out on top of it.
-    let boxes = Shape::group("blocks", shown.map(|block| block::draw(block, moment)));
+    let boxes = Shape::group("blocks", shown.into_iter().map(|block| block::draw(block, moment)));
     let is_visible = |region: &&Region| region.members.iter().flatten().any(|id| in_view(blocks[id].rect));
     let regions =
         graph.regions.iter().filter(is_visible).filter_map(|region| region::draw(region, graph, &blocks, moment));
@@ -89,6 +127,8 @@ pub fn draw(graph: &Graph, moment: Moment, view: Rect) -> Vec<Shape> {
     );
     vec![
         backdrop,
+        threads,
+        specks,
         edge::draw_all(&edges, &blocks, moment),
         boxes,
         edge::draw_labels(&edges, &blocks, moment),

@@ -31,7 +31,7 @@ pub(super) fn draw(region: &Region, graph: &Graph, blocks: &Blocks, moment: Mome
         [None, after] => (after?, progress),
     };
     // A block that stands in the area without belonging to the loop gets a clearing.
-    let members = moment.pick(&region.members, 0.5);
+    let members: HashSet<u32> = moment.pick(&region.members, 0.5).iter().copied().collect();
     let strangers =
         graph.blocks.iter().filter(|block| region.is_loop && !members.is_empty() && block.rect.overlaps(rect));
     let clearings = strangers.filter(|block| !members.contains(&block.id) && *moment.pick(&block.reachable, 0.5));

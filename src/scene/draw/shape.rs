@@ -1,6 +1,6 @@
 //! An SVG element as plain data. Text and attribute values are never markup.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use crate::layout::{Point, Rect};
 
@@ -19,7 +19,14 @@ pub(super) struct Px(pub f32);
 
 impl Display for Px {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        ((self.0 * 100.0).round() / 100.0).fmt(f)
+        // Several times as fast as formatting a float, and a frame has thousands.
+        let hundredths = (self.0 * 100.0).round() as i64;
+        let (whole, fraction) = (hundredths.unsigned_abs() / 100, (hundredths.unsigned_abs() % 100) as u8);
+        f.write_str(if hundredths < 0 { "-" } else { "" })?;
+        f.write_str(itoa::Buffer::new().format(whole))?;
+        let digits = ['.', char::from(b'0' + fraction / 10), char::from(b'0' + fraction % 10)];
+        let count = if fraction == 0 { 0 } else { 2 + usize::from(fraction % 10 != 0) };
+        digits[..count].iter().try_for_each(|&digit| f.write_char(digit))
     }
 }
 

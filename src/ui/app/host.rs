@@ -18,6 +18,10 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn visit(this: &Host, visit: JsValue);
 
+    /// Runs a [`Handover`]'s input in a worker, and gives it to this app or to a new one in its place.
+    #[wasm_bindgen(method, js_name = runAside)]
+    pub fn run_aside(this: &Host, handover: JsValue);
+
     #[wasm_bindgen(method, js_name = moveTo)]
     pub fn move_to(this: &Host, function: Option<&str>, step: &str);
 
@@ -64,6 +68,16 @@ impl Visit {
     pub fn of(Draft { source, passes, options, c }: Draft, example: Option<String>) -> Self {
         Self { source, c, passes, options, example, function: None, step: None }
     }
+}
+
+/// What a new app needs to go on where the old one was.
+#[derive(Serialize, Deserialize)]
+pub struct Handover {
+    pub visit: Visit,
+    /// Whether the visit has yet to enter the history.
+    pub is_new: bool,
+    pub split: bool,
+    pub with_listing: bool,
 }
 
 pub fn to_js(value: &impl Serialize) -> JsValue {

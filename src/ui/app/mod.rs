@@ -18,11 +18,11 @@ use wasm_bindgen_futures::JsFuture;
 use yew::prelude::*;
 
 pub use draft::Draft;
-pub use host::{Host, Visit};
+pub use host::{Handover, Host, Visit};
 
-use super::{Controller, Rerun};
+use super::{Controller, Prepared, Rerun, is_long};
 use crate::intake::is_c;
-use crate::player::Player;
+use crate::player::{Player, Settings};
 use catalogue::{Example, Fetched, fetch};
 use editor::{Language, Trouble};
 use host::to_js;
@@ -49,6 +49,8 @@ pub enum Message {
     Resume(Result<Fetched, String>),
     /// The address has changed.
     Open(Visit),
+    /// A long input has been run, or could not be run aside.
+    Take(Handover),
     Fail(String),
     /// An edit that was never run comes back after a reload, perhaps with the reason for that.
     Restore(Draft, Option<String>),
@@ -97,7 +99,7 @@ fn find_start(player: &mut Player, function: Option<&str>, step: Option<&str>) {
     let start = match &outline.input {
         input if input.is_played_log() => outline.steps.len(),
         input if input.is_invalid => 1,
-        _ => outline.end_of_preparation(function.unwrap_or(main)),
+        _ => outline.after_preparation(function.unwrap_or(main)),
     };
     let step = step.unwrap_or(start);
     player.choose_function(function);
@@ -107,9 +109,9 @@ fn find_start(player: &mut Player, function: Option<&str>, step: Option<&str>) {
 impl App {
     /// Shows the draft. If it is faulty, the editor opens on the fault and the last picture stays.
     fn show(&mut self, function: Option<&str>, step: Option<&str>) -> bool {
-        let run = self.draft.request().run();
+        let run = Prepared::of(&self.draft.request());
         self.trouble = run
-            .map(|run| self.controller.load(run.trace, |player| find_start(player, function, step)))
+            .map(|run| self.controller.load(run.player, |player| find_start(player, function, step)))
             .err()
             .map(Trouble::Engine);
         self.dialog = self.trouble.is_some().then_some(Dialog::Editor);
@@ -122,14 +124,29 @@ impl App {
 
     /// Shows the draft as a new entry of the history.
     fn run(&mut self, props: &AppProps, step: Option<&str>) {
-        if self.show(None, step) {
-            let example = props.examples.get(self.chosen).map(|example| example.file.clone());
-            if example.is_none() {
-                props.host.keep_draft(JsValue::UNDEFINED);
-            }
-            props.host.visit(to_js(&Visit::of(Draft::clone(&self.draft), example)));
-            self.report_place(&props.host);
+        if is_long(&self.draft.source) {
+            self.hand_over(Visit { step: step.map(String::from), ..self.visit(props) }, true, &props.host);
+        } else if self.show(None, step) {
+            self.enter_history(props);
         }
+    }
+
+    fn visit(&self, props: &AppProps) -> Visit {
+        Visit::of(Draft::clone(&self.draft), props.examples.get(self.chosen).map(|example| example.file.clone()))
+    }
+
+    fn enter_history(&self, props: &AppProps) {
+        let visit = self.visit(props);
+        if visit.example.is_none() {
+            props.host.keep_draft(JsValue::UNDEFINED);
+        }
+        props.host.visit(to_js(&visit));
+        self.report_place(&props.host);
+    }
+
+    fn hand_over(&self, visit: Visit, is_new: bool, host: &Host) {
+        let Settings { split, with_listing, .. } = self.controller.player().settings();
+        host.run_aside(to_js(&Handover { visit, is_new, split, with_listing }));
     }
 
     fn function(&self) -> Option<String> {
@@ -167,13 +184,21 @@ impl App {
         }
     }
 
-    fn open(&mut self, Visit { source, c, passes, options, example, function, step }: Visit, props: &AppProps) {
-        let draft = Draft { source, passes, options, c };
+    fn open(
+        &mut self,
+        Visit { source, c, passes, options, example, function, step }: Visit,
+        context: &Context<Self>,
+    ) -> bool {
+        let (draft, props) = (Draft { source, passes, options, c }, context.props());
         match props.examples.iter().position(|known| Some(&known.file) == example.as_ref()) {
-            Some(index) => (self.draft, self.chosen) = (Rc::new(draft), index),
+            Some(index) => (self.draft, self.chosen, self.lesson) = (Rc::new(draft), index, None),
             None => self.adopt(draft, props),
         }
-        self.show(function.as_deref(), step.as_deref());
+        if let Some(example) = props.examples.get(self.chosen).filter(|example| example.is_lesson()) {
+            let fetched = fetch(props.host.clone(), example.clone());
+            context.link().send_future(async { Message::Resume(fetched.await) });
+        }
+        self.show(function.as_deref(), step.as_deref())
     }
 
     /// A changed option keeps the step, and the example or lesson.
@@ -252,12 +277,14 @@ impl Component for App {
                 self.run(props, self.lesson.as_ref().map(|_| "0"));
             }
             Message::Resume(fetched) => self.lesson = fetched.ok().and_then(|fetched| fetched.lesson).map(Rc::new),
-            Message::Open(visit) => {
-                self.lesson = None;
-                self.open(visit, props);
-                if let Some(example) = props.examples.get(self.chosen).filter(|example| example.is_lesson()) {
-                    let fetched = fetch(props.host.clone(), example.clone());
-                    context.link().send_future(async { Message::Resume(fetched.await) });
+            Message::Open(visit) if is_long(&visit.source) => self.hand_over(visit, false, &props.host),
+            Message::Open(visit) => _ = self.open(visit, context),
+            Message::Take(Handover { visit, is_new, split, with_listing }) => {
+                self.controller.act(|player| {
+                    player.configure(|settings| *settings = Settings { split, with_listing, ..*settings })
+                });
+                if self.open(visit, context) && is_new {
+                    self.enter_history(props);
                 }
             }
             Message::Restore(draft, reason) => {

@@ -95,3 +95,5 @@ define void @f(i32 %x, i1 %c, ptr %p) {
 attributes #0 = { nounwind speedy }
 ; ---
 %y = add i32 1, 2
+; ---
+declare void @f(ptr align(9))

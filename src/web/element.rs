@@ -1,14 +1,15 @@
-//! The inside of one `<phi-scope>`, for `pkg/element.js`.
+//! The WebAssembly module of `<phi-scope>` and `trace()`, for `pkg/element.js`.
+#![cfg(target_arch = "wasm32")]
 
-use serde::Deserialize;
+use phiscope::passes::RunLine;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Callback, Renderer};
 
-use super::thrown;
-use crate::engine::{Error, Request};
-use crate::player::{Player, Playlist};
-use crate::ui::{Controller, Rerun, Viewer, ViewerProps, element_toolbar};
+use phiscope::engine::{Error, Report, Request};
+use phiscope::player::{Player, Playlist};
+use phiscope::ui::{Controller, Prepared, Rerun, Viewer, ViewerProps, element_toolbar};
 
 #[wasm_bindgen]
 extern "C" {
@@ -94,14 +95,14 @@ impl Scope {
             epilogue: false,
             is_forgiving: true,
         };
-        let (run, mut applied) = (request.run().map_err(|error| thrown(&error))?, Ok(()));
+        let (run, mut applied) = (Prepared::of(&request).map_err(|error| thrown(&error))?, Ok(()));
         if let Some(fault) = run.refusal {
-            self.controller.load(run.trace, |player| player.start_at(1));
+            self.controller.load(run.player, |player| player.start_at(1));
             let error = thrown(&Error::Input(fault));
             js_sys::Reflect::set(&error, &"isDrawn".into(), &true.into())?;
             return Err(error);
         }
-        self.controller.load(run.trace, |player| applied = attributes.apply(player));
+        self.controller.load(run.player, |player| applied = attributes.apply(player));
         applied.map(|()| run.step_count).map_err(|message| thrown(&Error::Usage(message)))
     }
 
@@ -150,4 +151,33 @@ impl Scope {
         self.controller.on_change(Callback::noop());
         self.viewer.destroy();
     }
+}
+
+/// A JavaScript `Error`. For faulty IR it also has `line` and `column`.
+fn thrown(error: &Error) -> JsValue {
+    let thrown = js_sys::Error::new(&error.to_string());
+    if let Error::Input(fault) = error {
+        for (name, number) in [("line", fault.line), ("column", fault.column)] {
+            _ = js_sys::Reflect::set(&thrown, &name.into(), &(number as f64).into());
+        }
+    }
+    thrown.into()
+}
+
+#[wasm_bindgen]
+pub fn trace(source: String, passes: Option<String>, options: String) -> Result<JsValue, JsValue> {
+    let mut run = Request { source, passes, options, epilogue: false, is_forgiving: true }
+        .run()
+        .map_err(|error| thrown(&error))?;
+    if let Some(fault) = run.refusal {
+        return Err(thrown(&Error::Input(fault)));
+    }
+    Ok(Report::of(&mut run.trace).serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+/// The passes and the options on a source's RUN line.
+#[wasm_bindgen(js_name = runLine)]
+pub fn run_line(source: &str) -> Vec<String> {
+    let RunLine { passes, options } = RunLine::find(source).unwrap_or_default();
+    vec![passes, options]
 }

@@ -1,0 +1,69 @@
+//! The whole of a large graph in a corner, with the step's blocks and the part in view.
+
+use std::fmt::Write;
+
+use super::Shape;
+use crate::layout::{Point, Rect, Size};
+use crate::scene::Graph;
+
+/// A smaller graph is taken in at a glance.
+const MIN_BLOCKS: usize = 40;
+const LARGEST: Size = Size { width: 150.0, height: 110.0 };
+/// A tall or flat graph is stretched to this.
+const SHORTEST_SIDE: f32 = 48.0;
+/// The side of the squares that stand for blocks.
+const CELL: f32 = 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Minimap {
+    bounds: Rect,
+    pub size: Size,
+}
+
+impl Minimap {
+    /// None if the graph is small or all in `view`.
+    pub fn of(graph: &Graph, view: Rect) -> Option<Self> {
+        let bounds = graph.bounds;
+        let scale = (LARGEST.width / bounds.width()).min(LARGEST.height / bounds.height());
+        let [width, height] = [bounds.width(), bounds.height()].map(|side| (side * scale).max(SHORTEST_SIDE).round());
+        (graph.blocks.len() >= MIN_BLOCKS && view.union(bounds) != view)
+            .then_some(Self { bounds, size: Size { width, height } })
+    }
+
+    fn on_map(self, Point { x, y }: Point) -> Point {
+        let share = |offset: f32, length: f32| (offset / length).clamp(0.0, 1.0);
+        Point::new(
+            share(x - self.bounds.left, self.bounds.width()) * self.size.width,
+            share(y - self.bounds.top, self.bounds.height()) * self.size.height,
+        )
+    }
+
+    /// The place in the graph that a point of the map stands for.
+    pub fn in_graph(self, Point { x, y }: Point) -> Point {
+        Point::new(
+            self.bounds.left + x / self.size.width * self.bounds.width(),
+            self.bounds.top + y / self.size.height * self.bounds.height(),
+        )
+    }
+
+    pub fn draw_blocks(self, graph: &Graph) -> Shape {
+        let path = |class: &str, is_lit: bool| {
+            let columns = (self.size.width / CELL) as usize + 1;
+            let (mut taken, mut data) =
+                (vec![false; columns * ((self.size.height / CELL) as usize + 1)], String::new());
+            for block in graph.blocks.iter().filter(|block| block.lit == is_lit) {
+                let Point { x, y } = self.on_map(block.rect.center());
+                let (column, row) = ((x / CELL) as usize, (y / CELL) as usize);
+                if !std::mem::replace(&mut taken[row * columns + column], true) {
+                    _ = write!(data, "M{} {}h1", column * CELL as usize, row * CELL as usize);
+                }
+            }
+            Shape::path(class, data)
+        };
+        Shape::group("", [path("dots", false), path("dots lit", true)])
+    }
+
+    pub fn draw_view(self, view: Rect) -> Shape {
+        Shape::rect("view", view.mapped(|corner| self.on_map(corner)).grown(1.0), 1.0)
+    }
+}

@@ -1,0 +1,88 @@
+//! The parts of a large graph that are too small to read: a bare path for each, or a few paths for all.
+
+use std::collections::BTreeMap;
+
+use super::shape::classes;
+use super::{Blocks, Moment, Shape, block, hue_class};
+use crate::scene::{BlockView, EdgeView};
+
+/// A hue, and whether what is drawn can be reached.
+type Look = (&'static str, bool);
+
+fn path((hue, is_reached): Look, data: String) -> Shape {
+    Shape::path(&classes([(hue, true), ("unreachable", !is_reached)]), data)
+}
+
+fn add_command(data: &mut String, letter: char, coordinate: f32) {
+    data.push(letter);
+    data.push_str(itoa::Buffer::new().format(coordinate as i32));
+}
+
+fn block_look(block: &BlockView, moment: Moment) -> Look {
+    (hue_class(block.badge.as_ref().map(|badge| badge.hue)), *moment.pick(&block.reachable, 0.75))
+}
+
+fn add_block(data: &mut String, block: &BlockView, moment: Moment) {
+    let rect = block::place(block, moment);
+    for (letter, side) in [('M', rect.left), (' ', rect.top), ('H', rect.right), ('V', rect.bottom), ('H', rect.left)] {
+        add_command(data, letter, side);
+    }
+    data.push('z');
+}
+
+fn edge_look(edge: &EdgeView, moment: Moment) -> Look {
+    (hue_class(edge.hue), *moment.pick(&edge.reachable, 0.75))
+}
+
+fn add_edge(data: &mut String, edge: &EdgeView) {
+    let corners = edge.route.0;
+    add_command(data, 'M', corners[0].x);
+    add_command(data, ' ', corners[0].y);
+    for [from, to] in corners.array_windows() {
+        if from.x != to.x {
+            add_command(data, 'H', to.x);
+        }
+        if from.y != to.y {
+            add_command(data, 'V', to.y);
+        }
+    }
+}
+
+pub(super) fn each_block(blocks: &[&BlockView], moment: Moment) -> Shape {
+    let draw = |&block: &&BlockView| {
+        let mut data = String::new();
+        add_block(&mut data, block, moment);
+        block::named(path(block_look(block, moment), data), block, moment)
+    };
+    Shape::group("specks", blocks.iter().map(draw))
+}
+
+pub(super) fn each_edge(edges: &[&EdgeView], blocks: &Blocks, moment: Moment) -> Shape {
+    let draw = |&edge: &&EdgeView| {
+        let (mut data, (from, to)) = (String::new(), edge.ends);
+        add_edge(&mut data, edge);
+        let shape = path(edge_look(edge, moment), data).with("data-edge", super::edge::name(edge, blocks, moment));
+        let key = move |index: usize| (index as u64) << 48 | u64::from(from) << 24 | u64::from(to);
+        vec![shape; edge.count[moment.side()]]
+            .into_iter()
+            .enumerate()
+            .map(move |(index, shape)| shape.keyed(key(index)))
+    };
+    Shape::group("threads", edges.iter().flat_map(draw))
+}
+
+fn merged(class: &str, paths: BTreeMap<Look, String>) -> Shape {
+    Shape::group(class, paths.into_iter().map(|(look, data)| path(look, data)))
+}
+
+pub(super) fn blocks(blocks: &[&BlockView], moment: Moment) -> Shape {
+    let mut paths = BTreeMap::new();
+    blocks.iter().for_each(|block| add_block(paths.entry(block_look(block, moment)).or_default(), block, moment));
+    merged("specks", paths)
+}
+
+pub(super) fn edges(edges: &[&EdgeView], moment: Moment) -> Shape {
+    let (mut paths, present) = (BTreeMap::new(), edges.iter().filter(|edge| *moment.pick(&edge.count, 0.75) > 0));
+    present.for_each(|edge| add_edge(paths.entry(edge_look(edge, moment)).or_default(), edge));
+    merged("threads", paths)
+}

@@ -1,0 +1,170 @@
+//! What the functions of a picture look like on one side of a step.
+
+use std::collections::VecDeque;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use super::changes::Touched;
+use super::edges::{Exits, exits};
+use super::history::Chart;
+use super::rows::{Part, Row, attachment_row, box_rows};
+use crate::analysis::{Dominators, Fault, Loops, Problem, lacks_body, verify_function};
+use crate::ir::{Block, Global, HashMap, HashSet, IndexMap, IndexSet, Module, Name, Opcode, Printer, Slots, Style};
+use crate::trace::Trace;
+
+/// Both sides of this step and of the last, which share one.
+const KEPT_STATES: usize = 3;
+
+/// A state, and the lines of the blocks that are open.
+pub(super) struct Snapshot {
+    state: Rc<State>,
+    pub rows: HashMap<Block, Vec<Row>>,
+}
+
+impl Deref for Snapshot {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+/// What takes a walk through whole functions to learn.
+#[derive(Debug, Default)]
+pub(super) struct State {
+    /// Each block's name as LLVM prints it.
+    pub names: IndexMap<Block, String>,
+    pub exits: HashMap<Block, Exits>,
+    pub faults: Vec<Fault>,
+    /// The blocks of each outlined loop, header first, and how many levels of loops it holds.
+    pub loops: Vec<(Vec<Block>, usize)>,
+    reachable: HashSet<Block>,
+    missing_bodies: usize,
+}
+
+/// The number of edits made, and the functions shown.
+type Key = (usize, Vec<Global>);
+
+/// A step's After is the next one's Before, and many steps edit nothing.
+#[derive(Debug, Default)]
+pub(super) struct RecentStates(VecDeque<(Key, Rc<State>)>);
+
+impl RecentStates {
+    /// Of the trace as it stands.
+    pub fn snapshot(
+        &mut self,
+        trace: &Trace,
+        charts: &[&Chart],
+        open: &IndexSet<Block>,
+        touched: &Touched,
+    ) -> Snapshot {
+        let (module, key) =
+            (trace.module(), (trace.edits_made(), Vec::from_iter(charts.iter().map(|chart| chart.function))));
+        let known = self.0.iter().position(|recent| recent.0 == key).and_then(|index| self.0.remove(index));
+        let state = known.map_or_else(|| Rc::new(State::of(module, charts)), |recent| recent.1);
+        self.0.push_front((key, state.clone()));
+        self.0.truncate(KEPT_STATES);
+        let rows = open
+            .iter()
+            .filter(|&&block| state.has(block))
+            .map(|&block| (block, rows_of(trace, block, &state.faults, touched)));
+        Snapshot { rows: rows.collect(), state }
+    }
+}
+
+fn rows_of(trace: &Trace, block: Block, faults: &[Fault], touched: &Touched) -> Vec<Row> {
+    let (module, mut rows) = (trace.module(), Vec::new());
+    let mut printer = Printer::new(module, trace.slots(), Style::Brief);
+    printer.home = module[block].function;
+    for &inst in module[block]
+        .lines
+        .iter()
+        .filter(|&&inst| module[inst].opcode != Opcode::DebugRecord || touched.insts.contains(&inst))
+    {
+        rows.extend(box_rows(module, &mut printer, block, inst));
+        let changed =
+            module[inst].attachments.iter().filter(|attachment| touched.attachments.contains(&(inst, attachment.kind)));
+        rows.extend(changed.map(|&attachment| attachment_row(module, &mut printer, inst, attachment)));
+    }
+    for fault in faults.iter().filter(|fault| fault.block == block) {
+        if let Some(row) = rows.iter_mut().rfind(|row| shows(row, fault)) {
+            row.fault = Some(fault_word(fault.problem));
+        }
+    }
+    rows
+}
+
+impl State {
+    fn of(module: &Module, charts: &[&Chart]) -> Self {
+        let mut state = Self::default();
+        charts.iter().for_each(|chart| state.add(module, chart.function, chart.outlines_loops));
+        state
+    }
+
+    fn add(&mut self, module: &Module, function: Global, outlines_loops: bool) {
+        let blocks = module.blocks_of(function);
+        if blocks.is_empty() {
+            self.missing_bodies += usize::from(lacks_body(module, function));
+            return;
+        }
+        let (slots, dominators) = (Slots::of_locals(module, function), Dominators::of(module, function));
+        let printed_name = |block: Block| match slots.number(block.into()) {
+            Some(number) => module.label(Name::Numbered(number)),
+            None => module.label(module[block].name),
+        };
+        self.names.extend(blocks.iter().map(|&block| (block, printed_name(block).into())));
+        self.exits.extend(blocks.iter().map(|&block| (block, exits(module, block))));
+        self.reachable.extend(dominators.reverse_postorder());
+        self.faults.extend(verify_function(module, function));
+        if outlines_loops {
+            let loops = Loops::of(module, &dominators);
+            for each in loops.preorder(loops.children(None)) {
+                let depth =
+                    |&block: &Block| loops.outward(loops.innermost(block)).take_while(|&inner| inner != each).count();
+                self.loops.push((loops.blocks(each).to_vec(), loops.blocks(each).iter().map(depth).max().unwrap_or(0)));
+            }
+        }
+    }
+
+    pub fn has(&self, block: Block) -> bool {
+        self.names.contains_key(&block)
+    }
+
+    pub fn reaches(&self, block: Block) -> bool {
+        self.reachable.contains(&block)
+    }
+
+    /// How many instructions are faulty, PHIs apart from the rest.
+    pub fn fault_summary(&self) -> Vec<String> {
+        let is_entry =
+            |fault: &Fault| matches!(fault.problem, Problem::SurplusEntry { .. } | Problem::MissingEntry { .. });
+        let phis =
+            self.faults.iter().filter(|fault| is_entry(fault)).map(|fault| fault.inst).collect::<HashSet<_>>().len();
+        let uses = self.faults.iter().filter(|fault| matches!(fault.problem, Problem::NotDominated { .. })).count();
+        let others = self.faults.iter().filter(|fault| !is_entry(fault)).count() - uses;
+        let kinds = [
+            (phis, "PHI", " to mend"),
+            (uses, "use", " not dominated"),
+            (self.missing_bodies, "function", " without a body"),
+            (others, "other fault", ""),
+        ];
+        let phrase = |(count, noun, rest)| format!("{count} {noun}{}{rest}", if count == 1 { "" } else { "s" });
+        kinds.into_iter().filter(|kind| kind.0 > 0).map(phrase).collect()
+    }
+}
+
+fn shows(row: &Row, fault: &Fault) -> bool {
+    let operand = match fault.problem {
+        Problem::SurplusEntry { operand } | Problem::NotDominated { operand } | Problem::Dangling { operand } => {
+            Some(operand)
+        }
+        Problem::MissingEntry { .. } | Problem::Rule(_) => None,
+    };
+    row.inst == fault.inst
+        && row.entry.map_or(row.part == Part::Line(0), |(index, _)| operand.map(|operand| operand / 2) == Some(index))
+}
+
+/// Only the short words are written out; the underline shows the rest.
+fn fault_word(problem: Problem) -> &'static str {
+    if matches!(problem, Problem::SurplusEntry { .. }) { "surplus" } else { "" }
+}

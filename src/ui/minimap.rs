@@ -1,0 +1,43 @@
+//! The minimap in the After pane. A press or a drag on it moves the camera there.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::Controller;
+use super::parts::{Same, closest};
+use super::shapes::node;
+use crate::layout::{Point, Rect};
+use crate::scene::Scene;
+use crate::scene::draw::Minimap;
+
+#[derive(PartialEq, Properties)]
+struct DotsProps {
+    scene: Same<Scene>,
+    map: Minimap,
+}
+
+/// A component of its own, so that a moving camera does not draw it again.
+#[component]
+fn Dots(DotsProps { scene, map }: &DotsProps) -> Html {
+    node(map.draw_blocks(&scene.graph), None)
+}
+
+pub fn minimap(controller: &Controller, scene: &Rc<Scene>, view: Rect) -> Option<Html> {
+    let (map, controller) = (Minimap::of(&scene.graph, view)?, controller.clone());
+    let look = Callback::from(move |event: PointerEvent| {
+        if let Some(frame) =
+            closest(&event, ".minimap").filter(|_| event.buttons() == 1).map(|map| map.get_bounding_client_rect())
+        {
+            let point =
+                Point::new(event.client_x() as f32 - frame.left() as f32, event.client_y() as f32 - frame.top() as f32);
+            controller.act(|player| player.look_at(map.in_graph(point)));
+        }
+    });
+    Some(html! {
+        <svg class="minimap" aria-hidden="true" width={map.size.width.to_string()} height={map.size.height.to_string()} onpointerdown={look.clone()} onpointermove={look}>
+            <Dots scene={Same(scene.clone())} {map} />
+            { node(map.draw_view(view), None) }
+        </svg>
+    })
+}

@@ -1,0 +1,100 @@
+// Long inputs and large graphs, and the size of the download.
+
+import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
+import { inputs } from "../../bench/inputs.js";
+import { blocks, editorText, pageTest, paste, press, read, siteTest, step } from "./support.js";
+
+/** In bytes, gzipped. Lower it when the download shrinks. */
+const DOWNLOAD_BUDGET = 900_000;
+const SMALL = read("www/examples/traffic-light.ll");
+const [LEXER, MODULE] = ["threading, 1000 blocks", "threading, 100000 lines"].map((wanted) => inputs(() => "").find(({ name }) => name === wanted).source);
+const ELEMENT = `<phi-scope passes="dfa-jump-threading" src="examples/traffic-light.ll"></phi-scope>`;
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const load = (page, source) => page.locator("phi-scope").evaluate((element, source) => Object.assign(element, { source }).ready.then(() => element.stepCount), source);
+const stepsOf = (page, source) => page.evaluate(async (source) => (await (await import("./pkg/phiscope.js")).trace(source, "dfa-jump-threading")).steps.length, source);
+
+function countWorkers(page) {
+  const workers = [];
+  page.on("worker", (worker) => workers.push(worker.url()));
+  return workers;
+}
+
+siteTest("an element's download keeps to its budget", {}, async ({ page, serve }) => {
+  const site = await serve("dist", { pages: { "page.html": `<script type="module" src="pkg/phiscope.js"></script>${ELEMENT}` } });
+  const bodies = [];
+  page.on("request", (request) => request.url().includes("/pkg/") && bodies.push(fetch(request.url()).then((response) => response.arrayBuffer())));
+  await page.goto(`${site}page.html`);
+  await page.locator("[data-block]").first().waitFor();
+  const size = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0);
+  assert(size > DOWNLOAD_BUDGET / 2 && size <= DOWNLOAD_BUDGET, `${size} bytes`);
+});
+
+pageTest("an element runs a long input in a worker, and a short one again without", { html: ELEMENT }, async (page) => {
+  const workers = countWorkers(page);
+  assert.equal(await load(page, LEXER), await stepsOf(page, LEXER));
+  await page.getByLabel("Next step").click();
+  assert.equal(await step(page), 1);
+  assert.equal(await load(page, SMALL), await stepsOf(page, SMALL));
+  assert.deepEqual([workers.length, await page.locator(".viewer").count(), (await blocks(page)).length], [1, 1, 8]);
+  await assert.rejects(load(page, `${LEXER}define void @cut() {`), /ends inside/);
+});
+
+pageTest("an element's run can be cancelled", { html: ELEMENT }, async (page) => {
+  const refused = assert.rejects(load(page, MODULE), /cancelled/);
+  await page.getByText(/\d steps recorded/).waitFor();
+  await button(page, "Cancel").click();
+  await refused;
+  assert((await load(page, SMALL)) > 0);
+});
+
+siteTest("from another origin the worker starts from a blob, and where that is forbidden the page does the work", {}, async ({ page, serve }) => {
+  const home = await serve("dist", { headers: { "Access-Control-Allow-Origin": "*" } });
+  const { origin } = new URL(home);
+  const [pages, workers] = [{ "index.html": `<script type="module" src="${home}pkg/phiscope.js"></script><phi-scope passes="dfa-jump-threading"></phi-scope>` }, countWorkers(page)];
+  const strict = `default-src 'none'; script-src ${origin} 'wasm-unsafe-eval'; connect-src ${origin}`;
+  await page.goto(await serve("docs", { pages, headers: { "Content-Security-Policy": `${strict}; worker-src blob: ${origin}` } }));
+  const count = await load(page, LEXER);
+  assert.deepEqual([count > 100, workers.map((url) => url.slice(0, 5))], [true, ["blob:"]]);
+
+  // The browser reports the refusal on its console.
+  page.context().removeAllListeners("console");
+  await page.goto(await serve("docs", { pages, headers: { "Content-Security-Policy": strict } }));
+  assert.equal(await load(page, LEXER), count);
+});
+
+pageTest("the app runs a long input in a worker, keeps its settings, and reloads at the same step", {}, async (page) => {
+  const workers = countWorkers(page);
+  await button(page, "Single").click();
+  await paste(page, LEXER);
+  await page.getByLabel("Function").getByText("@f0").waitFor({ state: "attached" });
+  await press(page, "PageDown", 2);
+  const reached = await step(page);
+  assert.deepEqual([reached > 1, workers.length, await page.locator(".viewer").count(), await blocks(page, "before")], [true, 1, 1, []]);
+  await page.waitForTimeout(400);
+  await page.reload();
+  await page.locator(`.viewer[data-step="${reached}"]`).waitFor();
+  await page.goBack();
+  await page.locator('[data-block="sw.epilog"]').first().waitFor();
+});
+
+pageTest("cancelling in the app keeps the text", {}, async (page) => {
+  await paste(page, MODULE);
+  await button(page, "Cancel").click();
+  await page.getByText("The run was cancelled").waitFor();
+  assert.match(await editorText(page), /^define i32 @f0/);
+});
+
+pageTest("a large graph is drawn in part, and its minimap moves the camera", { html: ELEMENT }, async (page) => {
+  await load(page, LEXER);
+  assert.deepEqual([await blocks(page), await page.locator("[data-pane=after] .specks path").count()], [[], 1]);
+  await page.locator("phi-scope").evaluate((element) => void (element.step = "Copy paths:40"));
+  const [near, map] = [await blocks(page), page.locator(".minimap")];
+  assert(near.length > 0 && near.length < 200, `${near.length} blocks`);
+  assert((await page.locator(".outline button").count()) < 150);
+  const view = () => page.locator("[data-pane=after] .graph").getAttribute("viewBox");
+  const before = await view();
+  await map.click({ position: { x: 3, y: 3 } });
+  assert.notEqual(await view(), before);
+});
