@@ -1,4 +1,4 @@
-// Measures an element of 1280×720 in Chromium, with its animations on.
+// Measures in Chromium: the engine alone, and an element of 1280×720 with its animations on.
 
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
@@ -7,6 +7,7 @@ import { extname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
+/** @typedef {import("./inputs.js").Input} Input */
 /** @typedef {{ firstPicture: number[], steps: number[], jumps: number[] }} Times */
 
 const PAGE = `<!DOCTYPE html><body style="margin: 0"><script type="module" src="pkg/phiscope.js"></script>`;
@@ -15,7 +16,7 @@ const TYPES = { ".js": "text/javascript", ".wasm": "application/wasm" };
 
 /**
  * Runs in the page.
- * @param {import("./inputs.js").Input} input
+ * @param {Input} input
  * @returns {Promise<Times>}
  */
 async function measureInPage({ source, passes }) {
@@ -70,7 +71,32 @@ async function measureInPage({ source, passes }) {
   return times;
 }
 
-/** @returns {Promise<{ version: string, measure: (input: import("./inputs.js").Input) => Promise<Times>, downloaded: () => number, close: () => Promise<void> }>} */
+/**
+ * Runs in the page. Promises a function that runs an input in an instance of its own.
+ * @param {Input} input
+ * @returns {Promise<() => { time: number, edits: number, bytes: number }>}
+ */
+async function engineInPage({ source, passes }) {
+  /** @type {typeof import("../pkg/generated/app.js")} */
+  const { glue } = await import(new URL("/pkg/generated/app.js", location.href).href);
+  const exports = glue();
+  const { memory } = await exports.default({ module_or_path: "/pkg/generated/app_bg.wasm" });
+  return () => {
+    const start = performance.now();
+    return { edits: exports.opt(source, passes), time: performance.now() - start, bytes: memory.buffer.byteLength };
+  };
+}
+
+/**
+ * @typedef {object} Browser
+ * @property {string} version
+ * @property {(input: Input) => Promise<Times>} measure
+ * @property {(input: Input) => Promise<import("playwright-core").JSHandle<Awaited<ReturnType<typeof engineInPage>>>>} engineFor
+ * @property {() => number} downloaded The bytes of the package that have been served, gzipped.
+ * @property {() => Promise<void>} close
+ */
+
+/** @returns {Promise<Browser>} */
 export async function openBrowser() {
   let downloaded = 0;
   const server = createServer(({ url = "" }, response) => {
@@ -86,6 +112,7 @@ export async function openBrowser() {
   return {
     version: browser.version(),
     measure: (input) => page.evaluate(measureInPage, input),
+        engineFor: (input) => page.evaluateHandle(engineInPage, input),
     downloaded: () => downloaded,
     close: () => browser.close().then(() => void server.close()),
   };

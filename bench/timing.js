@@ -17,18 +17,17 @@ export function percentile(values, share) {
 
 /**
  * The median time of each task in milliseconds, after one run to warm up. They take turns, so noise hits them alike.
- * @param {(() => number)[]} tasks Each returns the time that it took.
- * @returns {number[]}
+ * @param {(() => number | Promise<number>)[]} tasks Each returns the time that it took.
+ * @returns {Promise<number[]>}
  */
-export function race(...tasks) {
-  tasks.forEach((task) => task());
+export async function race(...tasks) {
   const [times, start] = [tasks.map(() => /** @type {number[]} */ ([])), performance.now()];
-  for (let run = 0; run < MIN_RUNS || (run < MAX_RUNS && performance.now() - start < BUDGET_MS); run++) {
-    tasks.forEach((task, index) => {
-      times[index].push(task());
-    });
+  for (let run = -1; run < MIN_RUNS || (run < MAX_RUNS && performance.now() - start < BUDGET_MS); run++) {
+    for (const [index, task] of tasks.entries()) {
+      times[index].push(await task());
+    }
   }
-  return times.map((own) => percentile(own, 0.5));
+  return times.map((own) => percentile(own.slice(1), 0.5));
 }
 
 /**
@@ -40,14 +39,4 @@ export function timeProgram(command) {
   const script = 'start=$EPOCHREALTIME; "$@" && echo "$start $EPOCHREALTIME"';
   const [start, end] = execFileSync("bash", ["-c", script, "-", ...command], { encoding: "utf8", env: { ...process.env, LC_ALL: "C" } }).split(" ");
   return 1000 * (Number(end) - Number(start));
-}
-
-/**
- * @param {() => unknown} call
- * @returns {number}
- */
-export function timeCall(call) {
-  const start = performance.now();
-  call();
-  return performance.now() - start;
 }

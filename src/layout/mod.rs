@@ -13,6 +13,7 @@
 //! edge crosses a box.
 
 mod columns;
+mod dagre;
 mod fold;
 mod frame;
 mod geometry;

@@ -1,10 +1,9 @@
 //! The graph of families, layered by dagre. Everything here is indexed by a family's first node.
 
-use dugong::graphlib::{Graph, GraphOptions};
-use dugong::{EdgeLabel, GraphLabel, NodeLabel};
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 use super::History;
+use super::dagre::Layers;
 use super::nesting::{Group, Path};
 
 /// Heavy edges come out short: cases stay right under their hub, a block under its only
@@ -80,6 +79,13 @@ fn reverse_postorder(successors: &[Vec<usize>]) -> Vec<usize> {
     order
 }
 
+fn without_cycles(edges: &[(usize, usize, f64)], count: usize) -> Vec<(usize, usize, f64)> {
+    let (mut successors, mut rank) = (vec![Vec::new(); count], vec![0; count]);
+    edges.iter().for_each(|&(from, to, _)| successors[from].push(to));
+    reverse_postorder(&successors).into_iter().enumerate().for_each(|(place, node)| rank[node] = place);
+    edges.iter().copied().filter(|&(from, to, _)| rank[from] < rank[to]).collect()
+}
+
 fn far_edges(forward: &[Vec<usize>], order: &[usize]) -> HashSet<(usize, usize)> {
     let mut depth = vec![0; forward.len()];
     let edges = || order.iter().flat_map(|&from| forward[from].iter().map(move |&to| (from, to)));
@@ -124,9 +130,11 @@ impl Skeleton {
             forward,
         };
         skeleton.find_zones(history, &successors, &order);
-        let mut edges = skeleton.weighted_edges(history, &rank);
-        edges.extend(skeleton.edges_to_lower_exits(history, paths));
-        skeleton.run_dagre(history, &edges);
+        let needed = skeleton.weighted_edges(history, &rank);
+        let wished = [needed.clone(), skeleton.edges_to_lower_exits(history, paths)].concat();
+        // In a tangled graph, two loops may each want to be above the other.
+        let is_granted = without_cycles(&wished, count).len() == wished.len();
+        skeleton.run_dagre(history, &if is_granted { wished } else { without_cycles(&needed, count) });
         skeleton
     }
 
@@ -203,35 +211,12 @@ impl Skeleton {
     }
 
     fn run_dagre(&mut self, history: &History, edges: &[(usize, usize, f64)]) {
-        let families = || (0..history.nodes.len()).filter(|&node| history.nodes[node].family == node);
-        // dagre visits numeric names in numeric order, so a prefix keeps ours in the order given.
-        let name = |node: usize| format!("n{node}");
-        let mut graph = Graph::new(GraphOptions { multigraph: true, compound: true, directed: true });
-        graph.set_graph(GraphLabel { nodesep: 16.0, edgesep: 10.0, ..GraphLabel::default() });
-        for node in families() {
-            graph.set_node(
-                name(node),
-                NodeLabel { width: history.nodes[node].size.width.into(), height: 30.0, ..NodeLabel::default() },
-            );
+        let families = history.nodes.iter().enumerate().filter(|&(index, node)| node.family == index);
+        let nodes = Vec::from_iter(families.map(|(index, node)| (index, node.size.width)));
+        let Layers { places, passing_x } = Layers::of(&nodes, edges);
+        for (&(node, _), place) in nodes.iter().zip(places) {
+            (self.x[node], self.row[node]) = place;
         }
-        for &(from, to, weight) in edges {
-            graph.set_edge_with_label(name(from), name(to), EdgeLabel { weight, minlen: 1, ..EdgeLabel::default() });
-        }
-        dugong::layout(&mut graph).expect("dagre fails only on a work limit, and none is set");
-
-        let place = |node: usize| {
-            graph.node(&name(node)).map_or((0.0, 0), |label| (label.x.unwrap_or(0.0), label.y.unwrap_or(0.0) as i64))
-        };
-        let levels: std::collections::BTreeSet<i64> = families().map(|node| place(node).1).collect();
-        let levels = Vec::from_iter(levels);
-        for node in families() {
-            let (x, y) = place(node);
-            (self.x[node], self.row[node]) = (x as f32, levels.partition_point(|&level| level < y));
-        }
-        for &(from, to, _) in edges {
-            let points = graph.edge(&name(from), &name(to), None).map_or(&[][..], |label| &label.points);
-            self.passing_x
-                .insert((from, to), points.get(points.len() / 2).map_or(self.x[from], |middle| middle.x as f32));
-        }
+        self.passing_x = passing_x;
     }
 }

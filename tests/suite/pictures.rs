@@ -290,3 +290,37 @@ fn twenty_regions_are_shown_three_at_a_time_and_all_listed() {
             .all(|line| line.hue == Some(0) && line.pairs.len() == 3 && line.pairs == first_lines[0].pairs)
     );
 }
+
+/// A function of `count` blocks with random jumps, back and forth.
+fn tangle(seed: u64, count: usize) -> Graph {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut block = |n: usize| {
+        let near = random.usize(n.saturating_sub(6).max(1)..=(n + 6).min(count));
+        format!("b{n}:\n  br i1 %c, label %b{}, label %b{near}\n", n + 1)
+    };
+    let blocks: String = (0..count).map(&mut block).collect();
+    let source = format!("; RUN: opt -passes=lcssa\ndefine void @f(i1 %c) {{\n{blocks}b{count}:\n  ret void\n}}");
+    Director::new(Case { name: "tangle".into(), source }.run().trace).scene(&Shot::default()).graph
+}
+
+#[test]
+fn tangled_graphs_of_any_size_are_laid_out() {
+    for (seed, count) in (0..60).map(|seed| (seed, 14)).chain([(1, 100), (2, 300)]) {
+        assert_untangled(&tangle(seed, count), &format!("seed {seed}, {count} blocks"));
+    }
+}
+
+#[test]
+fn up_to_200_blocks_all_are_named_in_any_view_and_past_that_only_the_legible() {
+    let count_of = |graph: &Graph, attribute, view, scale| {
+        let mut found = Vec::new();
+        attribute_values(&draw(graph, Moment::After(1.0), view, scale), attribute, &mut found);
+        found.len()
+    };
+    let (medium, large) = (tangle(1, 150), tangle(1, 300));
+    for (view, scale) in [(medium.bounds, 0.1), (medium.blocks[70].rect, 1.0)] {
+        assert_eq!(["data-block", "data-edge"].map(|name| count_of(&medium, name, view, scale)), [151, 300]);
+    }
+    assert_eq!(count_of(&large, "data-block", large.bounds, 0.1), 0);
+    assert_eq!(count_of(&large, "data-block", large.blocks[70].rect, 1.0), 1);
+}

@@ -38,16 +38,25 @@ pub fn build_wasm(sh: &Shell, toolchain: &Toolchain, effort: Effort) -> Result<(
     toolchain.cargo(sh, "build")?.args(["--examples", "--profile", profile]).run()?;
     let compiled = Toolchain::target_folder(sh).join(WASM_TARGET).join(profile).join("examples");
     let generated = sh.current_dir().join("pkg/generated");
+    let wasm_opt = toolchain.program("wasm-opt").filter(|_| effort == Effort::Release);
+    let keeps_names = wasm_opt.is_some() || effort != Effort::Release;
+    if !keeps_names {
+        eprintln!("wasm-opt is not on PATH, so the modules stay a little larger.");
+    }
     for name in ["element", "app"] {
         let mut bindgen = Bindgen::new();
         bindgen.input_path(compiled.join(name).with_extension("wasm")).web(true)?.typescript(true);
-        bindgen.omit_default_module_path(true).remove_name_section(effort == Effort::Release).generate(&generated)?;
+        bindgen.omit_default_module_path(true).remove_name_section(!keeps_names).generate(&generated)?;
         cmd!(sh, "node xtask/bundle.js glue {generated}/{name}").run()?;
-        let module = generated.join(format!("{name}_bg.wasm"));
-        match toolchain.program("wasm-opt") {
-            _ if effort != Effort::Release => {}
-            Some(wasm_opt) => cmd!(sh, "{wasm_opt} -Oz {WASM_FEATURES...} {module} -o {module}").run()?,
-            None => eprintln!("wasm-opt is not on PATH, so the module stays a little larger."),
+        if let Some(wasm_opt) = &wasm_opt {
+            // Functions with like names have like code, and side by side they compress better.
+            let module = generated.join(format!("{name}_bg.wasm"));
+            if cmd!(sh, "{wasm_opt} -Oz --reorder-functions-by-name {WASM_FEATURES...} {module} -o {module}")
+                .run()
+                .is_err()
+            {
+                eprintln!("This wasm-opt may be too old, so the module stays larger.");
+            }
         }
     }
     Ok(())
