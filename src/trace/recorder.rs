@@ -30,6 +30,7 @@ pub struct Recorder {
     begins_stage: bool,
     only_prepares: bool,
     pub(super) input_size: usize,
+    pub(super) given_up: Option<String>,
     /// Is told the number of steps now and then.
     pub on_progress: Option<fn(usize)>,
 }

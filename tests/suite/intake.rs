@@ -197,6 +197,8 @@ fn each_limit_refuses_by_name() {
             format!("define void @f{index}(i8 %a) {{\n  switch i8 %a, label %b []\nb:\n  ret void\n}}\n")
         }));
     assert!(refusal(&switches, &"dfa-jump-threading,".repeat(1001), "").contains("more than 1000000 steps"));
+    let stores = format!("define void @f(ptr %p) {{\n{}  ret void\n}}", "  store i8 0, ptr %p\n".repeat(10_000));
+    assert!(refusal(&stores, "iroutliner", "").contains("more than 20000000 symbols"));
 }
 
 #[test]

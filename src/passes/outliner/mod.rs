@@ -111,7 +111,7 @@ fn search(rec: &mut Recorder, options: &Options) -> Option<Vec<Group>> {
     rec.show_table(wording::symbol_table(rec, &text));
     rec.step(wording::symbols(&text));
     let Some(repeats) = text.repeats(MAX_COMPARED) else {
-        rec.step(wording::too_repetitive(MAX_COMPARED));
+        rec.give_up(format!("the search for repeats compares more than {MAX_COMPARED} symbols"));
         return None;
     };
     let Some(longest) = repeats.first() else {

@@ -41,15 +41,6 @@ pub fn symbols(text: &Text) -> Note {
     }
 }
 
-pub fn too_repetitive(limit: usize) -> Note {
-    Note {
-        title: phrase!("Too large"),
-        what: phrase!("The search for repeats is given up, and nothing is outlined."),
-        why: phrase!("It would compare more than {limit} symbols, which is phiscope's limit. LLVM goes on.", limit),
-        ..Note::default()
-    }
-}
-
 pub fn no_repeats() -> Note {
     Note {
         title: phrase!("No repeats"),
