@@ -1,7 +1,7 @@
 //! Places boxes and edges for every step of a changing graph, so that what does not change stays put.
 //! It knows nothing of IR.
 //!
-//! 1. `skeleton`: dagre runs once, on *families* (a box with all its copies), and gives each a row.
+//! 1. `skeleton`: `dagre` runs once, on *families* (a box with all its copies), and gives each a row.
 //! 2. `order`: one left-to-right list of boxes, rails and walls serves the whole history. It keeps together
 //!    what `nesting` puts in one loop or band.
 //! 3. `columns`: x coordinates, once per stage. Boxes move only when a stage begins.
