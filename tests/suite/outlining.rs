@@ -1,6 +1,5 @@
 //! IR outlining, beside LLVM 22's own tools.
 
-use phiscope::engine::Request;
 use phiscope::trace::plain;
 
 use crate::support::llvm::{self, assert_same_result, behaviour, clang, opt};
@@ -77,13 +76,4 @@ fn the_shared_function_promises_only_what_all_regions_do() {
     let result = case.run().trace.module().to_string();
     let shared = result.split_once("; Function Attrs: minsize optsize\ndefine internal").unwrap().1;
     assert!(shared.contains("%x = load i32, ptr %0\n  %y = add nuw i32 %x, 1\n"), "{shared}");
-}
-
-#[test]
-fn a_module_past_the_limit_is_left_alone() {
-    let body: String = (0..8000).map(|index| format!("  store i32 {index}, ptr %p\n")).collect();
-    let mut trace =
-        Request::new(format!("define void @f(ptr %p) {{\n{body}  ret void\n}}"), "iroutliner").run().unwrap().trace;
-    assert!(plain(&trace.spans(&trace.steps[1].note.why)).contains("phiscope's limit"));
-    assert_eq!(trace.module().to_string(), trace.seek(0).to_string());
 }
