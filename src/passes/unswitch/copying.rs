@@ -126,9 +126,12 @@ impl Copier<'_> {
         for (position, &value) in values.iter().enumerate() {
             let name = rec.free_name(".us-phi");
             let merged = rec.insert(located(rec, InstData::phi(rec[value].ty, []).named(name), first), join, position);
+            let copied = self.map.map(value.into());
             rec.replace_all_uses(value.into(), merged.into());
+            // Debug records in the copy now read `merged` too, and are remapped later.
+            self.map.insert(merged, copied);
             rec.add_entry(merged, value.into(), head);
-            rec.add_entry(merged, self.map.map(value.into()), copy);
+            rec.add_entry(merged, copied, copy);
         }
         rec.step(wording::exit_cloned(head, join, &values));
         copy
