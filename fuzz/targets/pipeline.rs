@@ -1,41 +1,17 @@
-//! The passes on a text's RUN line turn valid IR into valid IR.
+//! The passes on a text's RUN line turn valid IR into valid IR, and each step can be drawn.
 #![no_main]
 
 #[path = "../../tests/suite/support/exercise.rs"]
 mod exercise;
+mod words;
 
-use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
-
-/// One mutation in this many is left to libFuzzer.
-const BYTE_MUTATION_ODDS: u8 = 8;
-
-/// A word ends with one of these.
-const SEPARATORS: &[u8] = b" \n,()";
-
-/// Whether both words are numbers, keywords, local names or something else, and end with the same separator.
-fn is_alike(a: &[u8], b: &[u8]) -> bool {
-    a[0].is_ascii_digit() == b[0].is_ascii_digit()
-        && a[0].is_ascii_alphabetic() == b[0].is_ascii_alphabetic()
-        && a.starts_with(b"%") == b.starts_with(b"%")
-        && a.last() == b.last()
-}
+use fastrand::Rng;
+use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 
 fuzz_target!(|source: &str| {
     exercise::exercise(source, None);
 });
 
-// Changed bytes seldom get past the reader. A word in place of a like one often does.
 fuzz_mutator!(|data: &mut [u8], size: usize, room: usize, seed: u32| {
-    let mut words = Vec::from_iter(data[..size].split_inclusive(|byte| SEPARATORS.contains(byte)));
-    let mut random = fastrand::Rng::with_seed(seed.into());
-    if words.is_empty() || random.u8(..BYTE_MUTATION_ODDS) == 0 {
-        return fuzzer_mutate(data, size, room);
-    }
-    let place = random.usize(..words.len());
-    let like = Vec::from_iter(words.iter().copied().filter(|word| is_alike(word, words[place])));
-    words[place] = like[random.usize(..like.len())];
-    let changed = words.concat();
-    let size = changed.len().min(room).min(data.len());
-    data[..size].copy_from_slice(&changed[..size]);
-    size
+    words::mutate(data, size, room, &mut Rng::with_seed(seed.into()))
 });
