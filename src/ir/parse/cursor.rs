@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::lexer::{Kind, Token};
+use super::lexer::{Kind, Lexer, Token};
 use super::{MAX_NESTING, Parsed, Parser, fail};
 use crate::ir::{Name, Symbol};
 
@@ -150,9 +150,13 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The input from `start` to the end of the last token taken.
+    /// The input from `start` to the end of the last token taken, on one line.
     pub(super) fn text_since(&mut self, start: usize) -> Symbol {
-        self.module.symbols.intern(&self.source[start..self.previous_end.max(start)])
+        let text = &self.source[start..self.previous_end.max(start)];
+        if text.contains(['\n', '\r', '\t']) || text.contains("  ") {
+            return self.module.symbols.intern(with_single_spaces(text));
+        }
+        self.module.symbols.intern(text)
     }
 
     /// What stands between a parenthesis and its partner.
@@ -200,5 +204,23 @@ impl<'a> Parser<'a> {
         let result = read(self);
         self.nesting -= 1;
         result
+    }
+}
+
+/// One space stands for whatever lies between two tokens, comments included.
+fn with_single_spaces(text: &str) -> String {
+    let mut lexer = Lexer::new(text);
+    let mut joined = String::new();
+    let mut previous_end = 0;
+    loop {
+        let token = lexer.next_token();
+        if token.kind == Kind::End {
+            return joined;
+        }
+        if token.offset > previous_end {
+            joined.push(' ');
+        }
+        joined += token.text;
+        previous_end = token.offset + token.text.len();
     }
 }

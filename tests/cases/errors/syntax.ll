@@ -97,3 +97,5 @@ attributes #0 = { nounwind speedy }
 %y = add i32 1, 2
 ; ---
 declare void @f(ptr align(9))
+; ---
+declare void @f() memory(argmem: often)

@@ -107,8 +107,12 @@ impl Parser<'_> {
 
     /// What stands in `memory(…)`, with `target_mem` spelled out.
     pub(in crate::ir::parse) fn memory_effects(&mut self) -> Parsed<Symbol> {
+        let offset = self.token.offset;
         let written = self.parenthesized_text()?;
         let text = self.module.symbols.text(written);
+        if !text.split(',').all(is_memory_effect) {
+            return fail(offset, "expected effects such as 'read' or 'argmem: readwrite' in 'memory(…)'");
+        }
         let Some((before, rest)) = text.split_once("target_mem:") else { return Ok(written) };
         let (access, after) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
         let respelled = format!("{before}target_mem0:{access}, target_mem1:{access}{after}");
@@ -140,4 +144,14 @@ impl Parser<'_> {
             }
         }
     }
+}
+
+/// One of those that `memory(…)` lists.
+fn is_memory_effect(effect: &str) -> bool {
+    const PLACES: [&str; 6] = ["argmem", "inaccessiblemem", "errnomem", "target_mem", "target_mem0", "target_mem1"];
+    let access = match effect.split_once(':') {
+        Some((place, access)) if PLACES.contains(&place.trim()) => access,
+        _ => effect,
+    };
+    matches!(access.trim(), "none" | "read" | "write" | "readwrite")
 }
