@@ -1,7 +1,6 @@
 //! The dominator tree of a function's reachable blocks.
 
 use std::collections::BinaryHeap;
-use std::collections::hash_map::Entry;
 
 use crate::ir::{Block, Global, HashMap, HashSet, IndexMap, IndexSet, Module};
 
@@ -41,27 +40,35 @@ impl Search {
     fn of(module: &Module, function: Global) -> Self {
         let block_count = module.blocks_of(function).len();
         let entry = module.blocks_of(function)[0];
-        let mut blocks = vec![entry];
+        let mut blocks = Vec::with_capacity(block_count);
+        blocks.push(entry);
         let mut numbers = HashMap::with_capacity_and_hasher(block_count, Default::default());
         numbers.insert(entry, ROOT);
         let mut postorder = Vec::with_capacity(block_count);
         let mut edges = Vec::with_capacity(2 * block_count);
+        // The edges seen so far of the blocks on the stack.
+        let mut open_edges: Vec<(usize, usize)> = Vec::with_capacity(block_count);
 
         let terminator_operands = |block: Block| match module.terminator(block) {
             Some(terminator) => module[terminator].operands.iter(),
             None => [].iter(),
         };
-        let mut stack = vec![(ROOT, terminator_operands(entry))];
+        let mut stack = Vec::with_capacity(block_count);
+        stack.push((ROOT, terminator_operands(entry)));
         while let Some((number, unseen_operands)) = stack.last_mut() {
+            let from = *number;
             let Some(successor) = unseen_operands.find_map(|operand| operand.value.as_block()) else {
-                postorder.push(*number);
-                edges.extend(module.successors(blocks[*number]).map(|to| (*number, numbers[&to])));
+                postorder.push(from);
+                while let Some(edge) = open_edges.pop_if(|edge| edge.0 == from) {
+                    edges.push(edge);
+                }
                 stack.pop();
                 continue;
             };
-            if let Entry::Vacant(unnumbered) = numbers.entry(successor) {
-                unnumbered.insert(blocks.len());
-                stack.push((blocks.len(), terminator_operands(successor)));
+            let to = *numbers.entry(successor).or_insert(blocks.len());
+            open_edges.push((from, to));
+            if to == blocks.len() {
+                stack.push((to, terminator_operands(successor)));
                 blocks.push(successor);
             }
         }

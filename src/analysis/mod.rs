@@ -17,6 +17,7 @@ mod loop_shape;
 mod loops;
 mod memory;
 mod post_dominators;
+mod reaching;
 pub mod similarity;
 mod speculation;
 mod values;
@@ -47,11 +48,12 @@ pub(crate) use evolution::{Atom, Counter, Evolution, ExitCount, Linear};
 pub(crate) use facts::{Fact, Facts, Ground, Knowledge};
 pub(crate) use frequency::block_frequencies;
 pub(crate) use post_dominators::PostDominators;
+pub(crate) use reaching::ReachingSources;
 pub(crate) use speculation::{
     can_run_early, is_dereferenceable, is_plain_access, is_swift_error, must_be_constant, stated_alignment,
 };
 pub(crate) use values::{
     Certainty, KnownBits, Range, certain_outcome, declared_range, extreme_of, implied_outcome, is_never_negative,
-    is_null_invalid, outcome_after_tests, range_attribute, range_of, range_on_entry, result_range, value_count,
-    width_of,
+    is_null_invalid, outcome_after_tests, outcome_unless_zero, range_attribute, range_of, range_on_entry, result_range,
+    value_count, width_of,
 };

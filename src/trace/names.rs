@@ -1,7 +1,7 @@
 //! Gives new values the names LLVM would give them.
 
 use super::Recorder;
-use crate::ir::{Block, Global, HashSet, Module, Name, Symbol, Symbols, Value};
+use crate::ir::{Block, Global, HashMap, HashSet, Module, Name, Symbol, Symbols, Value};
 
 /// The names in use in one function.
 #[derive(Debug)]
@@ -9,6 +9,8 @@ pub(super) struct NameTable {
     taken: HashSet<Symbol>,
     /// LLVM ends a clash by appending this counter, which all of a function's values share.
     counter: u32,
+    /// The last number that a label with this beginning got.
+    label_numbers: HashMap<Symbol, u32>,
 }
 
 impl NameTable {
@@ -17,33 +19,31 @@ impl NameTable {
             Name::Named(symbol) => Some(symbol),
             _ => None,
         });
-        Self { taken: names.collect(), counter: 0 }
+        Self { taken: names.collect(), counter: 0, label_numbers: HashMap::default() }
     }
 
     fn claim(&mut self, symbols: &mut Symbols, wanted: &[u8]) -> Name {
         let mut symbol = symbols.intern(wanted);
         while !self.taken.insert(symbol) {
             self.counter += 1;
-            symbol = symbols.intern([wanted, self.counter.to_string().as_bytes()].concat());
+            symbol = symbols.intern([wanted, itoa::Buffer::new().format(self.counter).as_bytes()].concat());
         }
         Name::Named(symbol)
     }
 
     /// Labels are ours alone, so they leave LLVM's counter as it is.
     fn claim_label(&mut self, symbols: &mut Symbols, stem: &str, suffix: &str) -> Name {
-        if !suffix.is_empty() {
-            let plain = symbols.intern(format!("{stem}{suffix}"));
-            if self.taken.insert(plain) {
-                return Name::Labelled(plain);
-            }
+        let plain = symbols.intern(format!("{stem}{suffix}"));
+        if !suffix.is_empty() && self.taken.insert(plain) {
+            return Name::Labelled(plain);
         }
-        let mut number = 1;
+        let number = self.label_numbers.entry(plain).or_default();
         loop {
+            *number += 1;
             let numbered = symbols.intern(format!("{stem}{suffix}.{number}"));
             if self.taken.insert(numbered) {
                 return Name::Labelled(numbered);
             }
-            number += 1;
         }
     }
 }

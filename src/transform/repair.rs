@@ -20,13 +20,13 @@ pub(crate) fn repair_uses(rec: &mut Recorder, original: Inst, copy: Block, twin:
     if uses.is_empty() && records.is_empty() {
         return Repair::default();
     }
-    let dominators = rec.dominators();
     let definitions = [(home, original.into()), (copy, twin)];
-    let mut updater = SsaUpdater::with_values(rec, rec[original].ty, original.into(), definitions);
+    let mut updater = SsaUpdater::with_values(rec[original].ty, original.into(), definitions);
     let mut changed = IndexSet::default();
     for (user, index) in uses.into_iter().rev() {
         let location = rec.use_location(user, index).expect("a user is in a block");
-        if dominators.is_reachable(location) {
+        // A use that cannot be reached may stay as it is.
+        if updater.is_defined_in(rec, location) {
             let value = updater.value_in(rec, location);
             if value != original.into() {
                 rec.set_operand(user, index, value);
@@ -37,7 +37,7 @@ pub(crate) fn repair_uses(rec: &mut Recorder, original: Inst, copy: Block, twin:
     // A debugger's needs add no PHI.
     for (record, index) in records {
         let location = rec.block_of(record);
-        if !dominators.dominates(home, location) {
+        if !rec.dominators().dominates(home, location) {
             let value = updater.known_value(location).unwrap_or_else(|| rec.poison(rec[original].ty));
             rec.set_operand(record, index, value);
             changed.insert(record);

@@ -3,7 +3,8 @@
 use super::constants::folded_with_layout;
 use super::simplified_phi;
 use crate::analysis::{
-    Certainty, certain_outcome, constant_place, implied_outcome, outcome_after_tests, value_count, width_of,
+    Certainty, certain_outcome, constant_place, implied_outcome, outcome_after_tests, outcome_unless_zero, value_count,
+    width_of,
 };
 use crate::interpreter::{Datum, cast_integer, compare, integer};
 use crate::ir::{
@@ -47,6 +48,8 @@ pub(crate) fn simplified(rec: &mut Recorder, inst: Inst) -> Option<Simplified> {
 pub(crate) fn simplified_in(rec: &mut Recorder, inst: Inst, block: Block) -> Option<Simplified> {
     simplified_locally(rec, inst, block).or_else(|| {
         let comparison = rec.comparison(inst.into())?;
+        // Only a test for zero can be settled, and the tree is costly just after an edge has changed.
+        outcome_unless_zero(rec, comparison)?;
         let outcome = outcome_after_tests(rec, &rec.dominators(), comparison, block)?;
         because(Reason::Implied, rec.boolean(outcome))
     })

@@ -2,6 +2,7 @@
 //!
 //! `ssa` does the same for all uses at once. LLVM has both ways, and they name and order PHIs differently.
 
+use crate::analysis::ReachingSources;
 use crate::ir::{Block, HashMap, HashSet, IndexSet, Inst, InstData, Module, Opcode, Type, Value, unanimous};
 use crate::trace::Recorder;
 
@@ -11,8 +12,7 @@ pub struct SsaUpdater {
     namesake: Value,
     /// The value at the end of a block.
     known: HashMap<Block, Value>,
-    /// The blocks in which definitions meet.
-    joins: HashSet<Block>,
+    sources: ReachingSources,
     pub new_phis: Vec<Inst>,
 }
 
@@ -51,19 +51,18 @@ fn postorder(module: &Module, roots: IndexSet<Block>, mut unvisited: HashSet<Blo
 impl SsaUpdater {
     pub fn new(rec: &Recorder, original: Inst, definitions: &[Inst]) -> Self {
         let definitions = definitions.iter().map(|&inst| (rec.block_of(inst), inst.into()));
-        Self::with_values(rec, rec[original].ty, original.into(), definitions)
+        Self::with_values(rec[original].ty, original.into(), definitions)
     }
 
     /// Each definition is a block, and the value at its end.
     pub(crate) fn with_values(
-        rec: &Recorder,
         ty: Type,
         namesake: Value,
         definitions: impl IntoIterator<Item = (Block, Value)>,
     ) -> Self {
         let (blocks, values): (Vec<Block>, Vec<Value>) = definitions.into_iter().unzip();
-        let joins = rec.dominators().iterated_frontier(rec, &blocks, |_| true).into_iter().collect();
-        Self { ty, namesake, known: blocks.into_iter().zip(values).collect(), joins, new_phis: Vec::new() }
+        let sources = ReachingSources::new(&blocks);
+        Self { ty, namesake, known: blocks.into_iter().zip(values).collect(), sources, new_phis: Vec::new() }
     }
 
     /// The value at the top of a block, which may have a definition of its own further down.
@@ -95,10 +94,13 @@ impl SsaUpdater {
     }
 
     pub fn value_in(&mut self, rec: &mut Recorder, block: Block) -> Value {
+        // Asked from below, the whole region is settled at once.
+        self.sources.deciding_block(rec, block);
         let region = self.region_above(rec, block);
         let first_new = self.new_phis.len();
         for &member in &region {
-            if self.joins.contains(&member) && !self.known.contains_key(&member) {
+            let is_join = self.sources.deciding_block(rec, member) == Some(member);
+            if is_join && !self.known.contains_key(&member) {
                 self.provide_phi(rec, member);
             }
         }
@@ -113,7 +115,7 @@ impl SsaUpdater {
 
     /// Takes a PHI that `join` already has if that merges the right values, and otherwise adds an empty one.
     fn provide_phi(&mut self, rec: &mut Recorder, join: Block) {
-        let arriving = rec.predecessors(join).map(|from| self.known_value(self.deciding_block(rec, from)?));
+        let arriving = rec.predecessors(join).map(|from| self.settled_value(rec, from));
         if let Some(Some(only)) = unanimous(arriving) {
             self.known.insert(join, only);
             return;
@@ -177,21 +179,29 @@ impl SsaUpdater {
         postorder(module, roots, members)
     }
 
-    /// The nearest block at or above `start` in the dominator tree that decides the value.
-    fn deciding_block(&self, rec: &Recorder, start: Block) -> Option<Block> {
-        let dominators = rec.dominators();
-        let mut upward = std::iter::successors(Some(start), |&block| dominators.immediate_dominator(block));
-        upward.find(|block| self.known.contains_key(block) || self.joins.contains(block))
+    /// `start` if its value is known, and otherwise the block that decides it.
+    fn deciding_block(&mut self, module: &Module, start: Block) -> Option<Block> {
+        if self.known.contains_key(&start) { Some(start) } else { self.sources.deciding_block(module, start) }
+    }
+
+    /// Whether a definition comes before the end of `block`, on any way there.
+    pub(crate) fn is_defined_in(&mut self, module: &Module, block: Block) -> bool {
+        self.sources.deciding_block(module, block).is_some()
+    }
+
+    /// None if it is that of a PHI that is yet to be made.
+    fn settled_value(&mut self, module: &Module, block: Block) -> Option<Value> {
+        let deciding = self.deciding_block(module, block)?;
+        self.known_value(deciding)
     }
 
     fn reaching(&mut self, rec: &mut Recorder, block: Block) -> Value {
-        let found = self.deciding_block(rec, block).and_then(|deciding| self.known_value(deciding));
-        let value = found.unwrap_or_else(|| rec.poison(self.ty));
+        let value = self.settled_value(rec, block).unwrap_or_else(|| rec.poison(self.ty));
         *self.known.entry(block).or_insert(value)
     }
 
     /// `first` and the PHIs that feed it, if together they are what would be built.
-    fn matching_phis(&self, rec: &Recorder, first: Inst) -> Option<HashMap<Block, Value>> {
+    fn matching_phis(&mut self, rec: &Recorder, first: Inst) -> Option<HashMap<Block, Value>> {
         let mut assumed = HashMap::from_iter([(rec.block_of(first), first.into())]);
         let mut pending = vec![first];
         while let Some(phi) = pending.pop() {

@@ -11,7 +11,7 @@ mod tests;
 pub(crate) use bits::KnownBits;
 pub(crate) use implication::implied_outcome;
 pub(crate) use range::{Range, value_count};
-pub(crate) use tested::{outcome_after_tests, range_on_entry};
+pub(crate) use tested::{outcome_after_tests, outcome_unless_zero, range_on_entry};
 
 use super::alias::own_offset;
 use super::effects::intrinsic_family;

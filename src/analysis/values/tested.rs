@@ -12,17 +12,22 @@ pub(crate) fn outcome_after_tests(
     comparison: Comparison,
     block: Block,
 ) -> Option<bool> {
-    let Comparison { predicate, left, right } =
-        if module.is_zero(comparison.left) { comparison.swapped() } else { comparison };
-    let outcome = match predicate {
-        Predicate::Ugt | Predicate::Ne => true,
-        Predicate::Ule | Predicate::Eq => false,
-        _ => return None,
-    };
+    let (left, outcome) = outcome_unless_zero(module, comparison)?;
     let widening = [Opcode::ZExt, Opcode::SExt].into_iter().find_map(|cast| module.inst_with(left, cast));
     let mut tested = [left].into_iter().chain(widening.map(|cast| module[cast].operand(0)));
-    let is_settled = module.is_zero(right) && tested.any(|value| is_tested_nonzero(module, dominators, value, block));
+    let is_settled = tested.any(|value| is_tested_nonzero(module, dominators, value, block));
     if is_settled { Some(outcome) } else { None }
+}
+
+/// For a test whether a value is zero: the value, and the outcome if it is not.
+pub(crate) fn outcome_unless_zero(module: &Module, comparison: Comparison) -> Option<(Value, bool)> {
+    let Comparison { predicate, left, right } =
+        if module.is_zero(comparison.left) { comparison.swapped() } else { comparison };
+    match predicate {
+        Predicate::Ugt | Predicate::Ne if module.is_zero(right) => Some((left, true)),
+        Predicate::Ule | Predicate::Eq if module.is_zero(right) => Some((left, false)),
+        _ => None,
+    }
 }
 
 /// Whether every way to `block` has passed a comparison that zero would have failed.

@@ -57,6 +57,8 @@ struct Threader {
     threshold: u32,
     /// A copy of one, or an edge that skips one, could give its loop a second way in.
     loop_headers: HashSet<Block>,
+    /// Of the blocks that the function had at first.
+    never_copied: HashSet<Block>,
     facts: Facts,
     /// By block, from the present sweep.
     refusals: IndexMap<Block, Refusal>,
@@ -76,6 +78,7 @@ fn thread_function(rec: &mut Recorder, settings: &Settings) {
     let mut threader = Threader {
         threshold,
         loop_headers: if settings.get(ACROSS_HEADERS) { HashSet::default() } else { cycle_headers(rec, function) },
+        never_copied: rec.blocks_of(function).iter().copied().collect(),
         facts: Facts::default(),
         refusals: IndexMap::default(),
         threaded_count: 0,

@@ -93,7 +93,14 @@ impl Threader {
         Some(Thread { block, target: popular.unwrap_or_else(|| quietest_target(module, block)), edges })
     }
 
+    /// That can happen in a cycle that has been cut off. It costs the whole function to find out, so each of the input's
+    /// blocks is copied once without asking.
+    fn may_go_on_for_ever(&self, rec: &Recorder, block: Block) -> bool {
+        !self.never_copied.contains(&block) && !rec.dominators().is_reachable(block)
+    }
+
     fn begin(&mut self, rec: &mut Recorder, block: Block, target: Option<Block>) -> Tag {
+        self.never_copied.remove(&block);
         self.facts.look_again();
         wording::new_tag(rec, block, target, self.threaded_count)
     }
@@ -141,8 +148,7 @@ pub(super) fn thread_known_edges(rec: &mut Recorder, threader: &mut Threader, bl
     }
     let Some(thread) = threader.best_thread(rec, block, &known) else { return false };
     match threader.weigh(rec, &thread) {
-        // In a cycle that has been cut off, threading could go on for ever.
-        Ok(_) if !rec.dominators().is_reachable(block) => false,
+        Ok(_) if threader.may_go_on_for_ever(rec, block) => false,
         Ok(cost) => {
             threader.thread(rec, &thread, cost);
             true
@@ -173,7 +179,7 @@ fn thread_through_two(rec: &mut Recorder, threader: &mut Threader, block: Block,
     let (Ok(cost), Ok(first_cost)) = (threader.weigh(rec, &thread), threader.cost_of(rec, previous)) else {
         return false;
     };
-    if cost + first_cost > threader.threshold || !rec.dominators().is_reachable(block) {
+    if cost + first_cost > threader.threshold || threader.may_go_on_for_ever(rec, block) {
         return false;
     }
     let tag = threader.begin(rec, block, Some(target));
@@ -234,7 +240,7 @@ pub(super) fn copy_test_up(rec: &mut Recorder, threader: &mut Threader, block: B
     let Some(phi) = rec.fork(block).and_then(|fork| own_phi(rec, block, fork.condition)) else { return false };
     let Some((_, source)) = rec[phi].entries().find(|entry| rec.jump_target(entry.1).is_some()) else { return false };
     let Ok(cost) = threader.cost_of(rec, block) else { return false };
-    if !rec.dominators().is_reachable(block) {
+    if threader.may_go_on_for_ever(rec, block) {
         return false;
     }
     let tag = threader.begin(rec, block, None);

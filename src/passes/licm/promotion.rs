@@ -56,7 +56,7 @@ fn promote(rec: &mut Recorder, visit: &mut Visit, place: &Place, plan: &Plan) {
         at_end.insert(rec.block_of(store), rec[store].operand(0));
     }
     let (_, namesake) = access_of(rec, newest(rec, place)).expect("it is a load or a store");
-    let mut updater = SsaUpdater::with_values(rec, plan.ty, namesake, at_end);
+    let mut updater = SsaUpdater::with_values(plan.ty, namesake, at_end);
     let loaded = values_of_loads(rec, place, &mut updater);
     let mut last_values = Vec::new();
     if plan.moves_stores {

@@ -1,7 +1,7 @@
 //! The loop tree, and how it changes.
 
 use crate::analysis::{Loop, Loops};
-use crate::ir::Block;
+use crate::ir::{Block, HashMap};
 use crate::trace::{Mark, Note, Phrase, Recorder, Row, Table, Term, phrase};
 
 /// Of a large function, only the nests that hold a marked loop are listed.
@@ -14,9 +14,11 @@ pub fn show_loop_tree(rec: &mut Recorder, loops: &Loops, marked: &[Loop]) {
     }
     nests.sort_by_cached_key(|&nest| rec.block_position(loops.header(nest)));
     let mut table = Table::new("Loop tree", "Each loop, by its header").with_columns("loop", ["blocks"]);
+    let mut depths: HashMap<Loop, usize> = HashMap::default();
     for each in loops.preorder(&nests) {
         let header = loops.header(each);
-        let depth = loops.outward(loops.parent(each)).count();
+        let depth = loops.parent(each).map_or(0, |parent| depths[&parent] + 1);
+        depths.insert(each, depth);
         let row = Row { depth, tag: rec.trace().tag_of(header), is_marked: marked.contains(&each), ..header.into() };
         table.push(row, [loops.blocks(each).len().into()]);
     }
