@@ -4,6 +4,7 @@ mod command;
 mod inside;
 mod report;
 mod request;
+mod validity;
 mod verdicts;
 
 pub use report::Report;

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::analysis::{ValidityWatch, lacks_body};
-use crate::ir::{Global, HashMap, HashSet, Module, Opcode};
+use super::validity::Validity;
+use crate::ir::Opcode;
 use crate::trace::{Change, Edit, Phrase, Step, Trace, plain};
 
 /// Fields may be added within a version. Changing or removing one takes a new version.
@@ -49,7 +49,7 @@ impl Report {
             trace.seek(number);
             let step = &trace.steps[number - 1];
             validity.follow(trace, step);
-            let is_valid = validity.invalid.is_empty() && !trace.input.is_invalid && !trace.is_half_linked(number);
+            let is_valid = validity.holds() && !trace.input.is_invalid && !trace.is_half_linked(number);
             let mut report = describe_step(trace, step, is_valid);
             if trace.edits_parts(number) {
                 report.edits.push(EditReport { kind: "change-module", block: String::new() });
@@ -57,49 +57,6 @@ impl Report {
             steps.push(report);
         }
         Self { version: VERSION, steps, notes: trace.input.notes.clone() }
-    }
-}
-
-/// Which functions are invalid, from step to step.
-#[derive(Default)]
-struct Validity {
-    invalid: HashSet<Global>,
-    /// For those that were edited last.
-    watches: HashMap<Global, ValidityWatch>,
-}
-
-impl Validity {
-    fn follow(&mut self, trace: &Trace, step: &Step) {
-        let module = trace.module();
-        let edits = trace.edits_of(step);
-        if !edits.is_empty() {
-            let mut earlier = std::mem::take(&mut self.watches);
-            for &function in step.functions() {
-                let mut watch = earlier.remove(&function).unwrap_or_else(|| ValidityWatch::new(function));
-                for edit in edits {
-                    note_edit(&mut watch, module, edit);
-                }
-                if lacks_body(module, function) || !watch.is_valid(module) {
-                    self.invalid.insert(function);
-                } else {
-                    self.invalid.remove(&function);
-                }
-                self.watches.insert(function, watch);
-            }
-        }
-        // A function that has been deleted cannot be invalid.
-        self.invalid.retain(|&function| !module.blocks_of(function).is_empty() || lacks_body(module, function));
-    }
-}
-
-fn note_edit(watch: &mut ValidityWatch, module: &Module, edit: &Edit) {
-    let (Some(inst), Some(block)) = (edit.change.inst(), edit.block) else { return watch.suspect_all() };
-    if edit.may_change_edges(module) {
-        watch.suspect_all();
-    }
-    match edit.change {
-        Change::Insert { .. } | Change::Erase { .. } => watch.note_move(module, inst, block),
-        _ => watch.note_new_operands(inst),
     }
 }
 

@@ -179,6 +179,11 @@ impl Module {
         users.filter(|&user| self[user].opcode != Opcode::DebugRecord)
     }
 
+    /// One item per use, debug records included.
+    pub(crate) fn users_and_records(&self, value: Value) -> impl Iterator<Item = Inst> {
+        self.use_list(value).iter().map(|used| used.user)
+    }
+
     /// Each user with its operand's index, newest first. Debug records are included.
     pub fn uses(&self, value: Value) -> impl Iterator<Item = (Inst, usize)> {
         self.use_list(value).iter().rev().map(|used| {

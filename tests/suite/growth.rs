@@ -3,6 +3,7 @@
 use phiscope::analysis::{lacks_body, verify_function};
 use phiscope::engine::{Report, Request};
 use phiscope::scene::{Director, Shot};
+use phiscope::trace::{Note, Recorder};
 
 use crate::support::{Case, llvm, pass_cases, random_branch_cases, random_counting_cases, random_loop_cases};
 
@@ -75,4 +76,47 @@ fn a_run_with_too_many_edits_is_refused() {
     let source = format!("{callee}\ndefine void @f(i1 %c) {{\n{calls}  ret void\n}}\n");
     let error = Request::new(source, "cgscc(inline)").run().unwrap_err();
     assert!(error.to_string().contains("more than 10000000 edits"), "{error}");
+}
+
+/// Passes seldom break a function by its edges alone, so here edges are moved at random, and often moved back.
+#[test]
+fn a_moved_edge_makes_a_step_invalid_exactly_when_a_use_loses_its_definition() {
+    let mut counts = [0, 0];
+    for seed in 0..300 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let module = Request::new(graph_with_distant_uses(&mut random), "").run().unwrap().trace.module().clone();
+        let function = module.definitions().next().unwrap();
+        let blocks = module.blocks_of(function).to_vec();
+        let mut rec = Recorder::new(module);
+        rec.turn_to(Some(function));
+        for _ in 0..20 {
+            let branch = rec.terminator_of(blocks[random.usize(..blocks.len())]);
+            let index = random.usize(1..3);
+            let old = rec[branch].operand(index);
+            rec.set_operand(branch, index, blocks[random.usize(1..blocks.len())].into());
+            rec.step(Note::default());
+            if !verify_function(&rec, function).is_empty() {
+                rec.set_operand(branch, index, old);
+                rec.step(Note::default());
+            }
+        }
+        let mut trace = rec.finish();
+        for (number, step) in (1..).zip(Report::of(&mut trace).steps) {
+            assert_eq!(step.valid, verify_function(trace.seek(number), function).is_empty(), "seed {seed}, {number}");
+            counts[usize::from(step.valid)] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 1000), "{counts:?}");
+}
+
+/// A chain, in which each block reads the value of an earlier one.
+fn graph_with_distant_uses(random: &mut fastrand::Rng) -> String {
+    const LAST: usize = 11;
+    let mut code = String::from("define void @f(i1 %c, i32 %x) {\nb0:\n  %v0 = add i32 %x, 1\n");
+    for index in 1..=LAST {
+        let earlier = if random.bool() { 0 } else { random.usize(..index) };
+        code += &format!("  br i1 %c, label %b{index}, label %b{index}\n");
+        code += &format!("b{index}:\n  %v{index} = add i32 %v{earlier}, 1\n");
+    }
+    format!("{code}  br i1 %c, label %b{LAST}, label %b{LAST}\n}}\n")
 }

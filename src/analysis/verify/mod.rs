@@ -8,6 +8,8 @@
 //!
 //! Attributes, intrinsic signatures and the contents of metadata are not checked.
 
+mod former_graph;
+mod searches;
 mod typing;
 mod watch;
 
@@ -84,6 +86,22 @@ pub fn verify_function(module: &Module, function: Global) -> Vec<Fault> {
     Verifier::new(module, function, &dominators).all_faults()
 }
 
+/// As [`Dominators`] answers these.
+trait Dominance {
+    fn dominates(&self, module: &Module, above: Block, below: Block) -> bool;
+    fn is_reachable(&self, module: &Module, block: Block) -> bool;
+}
+
+impl Dominance for Dominators {
+    fn dominates(&self, _: &Module, above: Block, below: Block) -> bool {
+        self.dominates(above, below)
+    }
+
+    fn is_reachable(&self, _: &Module, block: Block) -> bool {
+        self.is_reachable(block)
+    }
+}
+
 /// The edges from one predecessor, while a PHI's entries are matched with them.
 #[derive(Default)]
 struct Edges {
@@ -94,7 +112,7 @@ struct Edges {
 struct Verifier<'a> {
     module: &'a Module,
     function: Global,
-    dominators: &'a Dominators,
+    dominance: &'a dyn Dominance,
     /// Those of the current block, once a PHI has needed them.
     predecessors: Option<Vec<Block>>,
     /// The instructions of the current block that stand above the current one.
@@ -103,8 +121,8 @@ struct Verifier<'a> {
 }
 
 impl<'a> Verifier<'a> {
-    fn new(module: &'a Module, function: Global, dominators: &'a Dominators) -> Self {
-        Self { module, function, dominators, predecessors: None, passed: HashSet::default(), faults: Vec::new() }
+    fn new(module: &'a Module, function: Global, dominance: &'a dyn Dominance) -> Self {
+        Self { module, function, dominance, predecessors: None, passed: HashSet::default(), faults: Vec::new() }
     }
 
     fn all_faults(mut self) -> Vec<Fault> {
@@ -261,26 +279,22 @@ impl<'a> Verifier<'a> {
     /// Whether every way to this use passes the definition.
     fn reaches(&self, definition: Inst, user: Inst, operand: usize, block: Block) -> bool {
         let module = self.module;
-        let dominators = self.dominators;
+        let dominates = |above, below| self.dominance.dominates(module, above, below);
         let Some(location) = module.use_location(user, operand) else { return true };
-        if !dominators.is_reachable(location) {
-            return true;
-        }
         let home = module.block_of(definition);
         let is_phi = module[user].opcode == Opcode::Phi;
-        if module[definition].opcode == Opcode::Invoke {
+        let comes_first = if module[definition].opcode == Opcode::Invoke {
             // An invoke's result exists only along its normal edge.
             let normal = module[definition].successors().next().expect("an invoke has successors");
-            let only_way_in =
-                module.predecessors(normal).all(|from| from == home || dominators.dominates(normal, from));
+            let only_way_in = module.predecessors(normal).all(|from| from == home || dominates(normal, from));
             let is_on_normal_edge = is_phi && location == home && block == normal;
-            return is_on_normal_edge || (only_way_in && dominators.dominates(normal, location));
-        }
-        if home == location {
+            is_on_normal_edge || (only_way_in && dominates(normal, location))
+        } else if home == location {
             is_phi || self.passed.contains(&definition)
         } else {
-            dominators.dominates(home, location)
-        }
+            return dominates(home, location);
+        };
+        comes_first || !self.dominance.is_reachable(module, location)
     }
 }
 
