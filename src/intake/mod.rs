@@ -52,6 +52,7 @@ pub struct Reading<'a> {
     pub notes: Vec<String>,
     pub dumps: Vec<Dump>,
     /// For a whole log: each function, a state of it outside the module, and the index of that state's dump.
+    /// Dumps in a row with the same text may share one state.
     pub states: Vec<(Global, Global, usize)>,
 }
 
@@ -86,7 +87,9 @@ impl<'a> Reading<'a> {
             if choice == DumpChoice::WholeLog || log::dumps(&text).is_empty() {
                 log::refuse_diff(&text)?;
             }
-            text = log::without_unfinished(&text, &mut notes);
+            if let Some(finished) = log::without_unfinished(&text, &mut notes) {
+                text = finished.into();
+            }
         }
         let reading = Self::of_tidy_text(source, &text, choice, notes.clone(), outline);
         let Err(fault) = reading else { return reading };
@@ -116,12 +119,12 @@ impl<'a> Reading<'a> {
             notes.push("Dumps of machine code were skipped.".into());
         }
         let reads_whole_log = choice == DumpChoice::WholeLog && dumps.iter().any(|dump| dump.is_whole);
-        let mut dump_of_each_definition = Vec::new();
+        let mut definitions = Vec::new();
         let text = if dumps.is_empty() {
             tidy::without_prose(text, &mut notes)
         } else if reads_whole_log {
-            let (functions, dump_indices) = log::all_functions(text, &dumps);
-            dump_of_each_definition = dump_indices;
+            let functions;
+            (functions, definitions) = log::all_functions(text, &dumps);
             *outline = Outline::of(text, &dumps);
             notes.extend(log::note_on_quiet(text, &dumps));
             functions
@@ -131,7 +134,7 @@ impl<'a> Reading<'a> {
             log::one_dump(text, chosen)
         };
 
-        let has_states = !dump_of_each_definition.is_empty();
+        let has_states = !definitions.is_empty();
         let piece = parse_piece(&text, has_states).map_err(|fault| other_language(source).unwrap_or(fault))?;
         if piece.module.definitions().next().is_none() {
             let fault = Diagnostic::at(source, 0, "this text holds no function in LLVM IR");
@@ -145,16 +148,28 @@ impl<'a> Reading<'a> {
         } else {
             notes.extend(piece.assumed);
         }
-        let mut states = Vec::new();
-        for ((function, state), dump) in piece.definitions.into_iter().zip(dump_of_each_definition) {
-            states.push((function, state, dump));
-        }
+        let states = states_of(&definitions, piece.definitions);
         Ok(Self { text: text.into(), module: piece.module, notes, dumps, states })
     }
 }
 
+/// `parsed` has a function and its state for each of the definitions that is no repeat.
+fn states_of(definitions: &[log::Definition], parsed: Vec<(Global, Global)>) -> Vec<(Global, Global, usize)> {
+    let mut parsed = parsed.into_iter();
+    let mut states: Vec<(Global, Global, usize)> = Vec::new();
+    for definition in definitions {
+        let found = match definition.repeats {
+            Some(earlier) => Some((states[earlier].0, states[earlier].1)),
+            None => parsed.next(),
+        };
+        let Some((function, state)) = found else { break };
+        states.push((function, state, definition.dump));
+    }
+    states
+}
+
 /// A log as LLVM wrote it, and its dumps. Every line keeps its number.
-pub(crate) fn plain_log(source: &str) -> (String, Vec<Dump>) {
+pub(crate) fn plain_log(source: &str) -> (Cow<'_, str>, Vec<Dump>) {
     let text = tidy::without_marks(source, &mut Vec::new());
     let dumps = log::dumps(&text);
     (text, dumps)

@@ -1,5 +1,7 @@
 //! Takes off what pages, chats and terminals put on IR. Every line keeps its number.
 
+use std::borrow::Cow;
+
 use super::log::Margin;
 use crate::ir::Opcode;
 
@@ -97,94 +99,127 @@ fn unquoted(line: &str) -> &str {
     line.trim_start_matches(['>', ' '])
 }
 
-/// The lines as they are so far, and a note for each kind of change to them.
+/// The text as it is so far, and a note for each kind of change to it. A log is large, and seldom needs any change.
 struct Tidier<'a> {
-    lines: Vec<String>,
-    notes: &'a mut Vec<String>,
+    text: Cow<'a, str>,
+    notes: Vec<&'static str>,
 }
 
 impl Tidier<'_> {
-    fn replace_lines(&mut self, note: &str, changed: Vec<String>) {
-        if changed != self.lines {
-            self.lines = changed;
-            self.notes.push(note.into());
+    fn lines(&self) -> impl Iterator<Item = &str> + Clone {
+        self.text.split('\n')
+    }
+
+    fn replace_text(&mut self, note: &'static str, changed: String) {
+        if changed != self.text {
+            self.text = changed.into();
+            self.notes.push(note);
         }
     }
 
-    fn change_each_line(&mut self, note: &str, change: impl Fn(&str) -> String) {
-        let changed = self.lines.iter().map(|line| change(line)).collect();
-        self.replace_lines(note, changed);
+    fn change_each_line(&mut self, note: &'static str, change: impl Fn(&str) -> String) {
+        if self.lines().any(|line| change(line) != line) {
+            let changed = Vec::from_iter(self.lines().map(change));
+            self.replace_text(note, changed.join("\n"));
+        }
     }
 
-    fn change_outside_strings(&mut self, note: &str, change: impl Fn(&str) -> String) {
-        self.change_each_line(note, |line| outside_strings(line, &change));
+    /// Only a line with one of the `signs` can change.
+    fn change_outside_strings(&mut self, note: &'static str, signs: &[&str], change: impl Fn(&str) -> String) {
+        let has_sign = |text: &str| signs.iter().any(|sign| text.contains(sign));
+        if has_sign(&self.text) {
+            self.change_each_line(
+                note,
+                |line| if has_sign(line) { outside_strings(line, &change) } else { line.into() },
+            );
+        }
+    }
+
+    fn replace_outside_strings(&mut self, note: &'static str, pairs: [(&str, &str); 5]) {
+        self.change_outside_strings(note, &pairs.map(|(old, _)| old), |code| replaced(code, &pairs));
+    }
+
+    fn take_off_colours(&mut self) {
+        if self.text.contains('\u{1b}') {
+            self.change_each_line("A terminal's colours were taken off.", without_colours);
+        }
     }
 
     fn take_off_quoting(&mut self) {
-        let is_quoted_ir = |line: &String| line.trim_start().starts_with('>') && is_ir(unquoted(line));
-        if self.lines.iter().any(is_quoted_ir) {
+        let is_quoted_ir = |line: &str| line.trim_start().starts_with('>') && is_ir(unquoted(line));
+        if self.lines().any(is_quoted_ir) {
             self.change_each_line("The '>' in front of each line was taken off.", |line| unquoted(line).into());
         }
     }
 
     fn take_off_margin(&mut self) {
-        if let Some(margin) = Margin::of(self.lines.iter().map(String::as_str)) {
+        if let Some(margin) = Margin::of(self.lines()) {
             let note = "The timestamp or label in front of each line was taken off.";
             self.change_each_line(note, |line| margin.strip(line).unwrap_or(line).into());
         }
     }
 
     fn keep_first_code_block(&mut self) {
+        if !self.lines().any(is_fence) {
+            return;
+        }
+        let lines = Vec::from_iter(self.lines());
         let mut start = 0;
-        for (index, part) in self.lines.split(|line| is_fence(line)).enumerate() {
+        for (index, part) in lines.split(|line| is_fence(line)).enumerate() {
             // Prose and code take turns.
             let is_code = index % 2 == 1;
             if is_code && part.iter().any(|line| is_ir(line) && line.contains(['%', '@'])) {
-                let mut kept = vec![String::new(); self.lines.len()];
-                kept[start..start + part.len()].clone_from_slice(part);
-                return self.replace_lines("Only the first code block with IR was read.", kept);
+                let mut kept = vec![""; lines.len()];
+                kept[start..start + part.len()].copy_from_slice(part);
+                return self.replace_text("Only the first code block with IR was read.", kept.join("\n"));
             }
             start += part.len() + 1;
         }
     }
 
     fn take_off_line_numbers(&mut self) {
-        let numbers = Vec::from_iter(self.lines.iter().filter_map(|line| numbered(line)).map(|(number, _)| number));
+        let numbers = Vec::from_iter(self.lines().filter_map(numbered).map(|(number, _)| number));
         // Numbered labels count upward too, but never from one line to the next.
         let consecutive = numbers.windows(2).filter(|pair| pair[0].checked_add(1) == Some(pair[1])).count();
-        let filled = self.lines.iter().filter(|line| !line.trim().is_empty()).count();
+        let filled = self.lines().filter(|line| !line.trim().is_empty()).count();
         // Some pages put each number on a line of its own, so about half the lines are enough.
         if consecutive < 2 || 2 * (consecutive + 2) < filled {
             return;
         }
         let is_every_line_numbered = numbers.len() == filled;
-        let mut changed = self.lines.clone();
+        let mut changed = Vec::from_iter(self.lines());
         let mut next = numbers[0];
         for line in &mut changed {
             let Some((number, rest)) = numbered(line) else { continue };
             if number == next && (is_every_line_numbered || !is_label(line)) {
-                *line = rest.into();
+                *line = rest;
                 next = next.wrapping_add(1);
             }
         }
-        self.replace_lines("The line numbers were taken off.", changed);
+        self.replace_text("The line numbers were taken off.", changed.join("\n"));
     }
 }
 
-pub fn without_marks(source: &str, notes: &mut Vec<String>) -> String {
-    let text = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let mut tidier = Tidier { lines: text.lines().map(String::from).collect(), notes };
-    tidier.change_each_line("A terminal's colours were taken off.", without_colours);
+pub fn without_marks<'a>(source: &'a str, notes: &mut Vec<String>) -> Cow<'a, str> {
+    let mut tidier = Tidier { text: with_plain_line_ends(source.trim_start_matches('\u{feff}')), notes: Vec::new() };
+    tidier.take_off_colours();
     tidier.take_off_quoting();
     tidier.keep_first_code_block();
     tidier.take_off_line_numbers();
     tidier.take_off_margin();
-    tidier.change_outside_strings("HTML entities were decoded.", |code| replaced(code, &ENTITIES));
-    tidier.change_outside_strings("Typographic quotes, dashes and dots were read as plain ones.", |code| {
-        replaced(code, &LOOKALIKES)
-    });
-    tidier.change_outside_strings("Demangled names were put in quotes.", with_names_quoted);
-    tidier.lines.join("\n")
+    tidier.replace_outside_strings("HTML entities were decoded.", ENTITIES);
+    tidier.replace_outside_strings("Typographic quotes, dashes and dots were read as plain ones.", LOOKALIKES);
+    tidier.change_outside_strings("Demangled names were put in quotes.", &[")(", ") const("], with_names_quoted);
+    notes.extend(tidier.notes.into_iter().map(String::from));
+    tidier.text
+}
+
+/// The last line gets none.
+fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
+    if !text.contains('\r') {
+        return text.strip_suffix('\n').unwrap_or(text).into();
+    }
+    with_plain_line_ends(&text.replace("\r\n", "\n").replace('\r', "\n")).into_owned().into()
 }
 
 pub fn is_label(line: &str) -> bool {

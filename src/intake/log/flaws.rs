@@ -4,8 +4,8 @@ use super::banner::{Banner, Event, title};
 use super::{Dump, Line, Role, classified};
 use crate::ir::{Diagnostic, parse_piece};
 
-/// Blanks what is unfinished, so that the rest can be read.
-pub(in crate::intake) fn without_unfinished(text: &str, notes: &mut Vec<String>) -> String {
+/// Blanks what is unfinished, so that the rest can be read. None if nothing is.
+pub(in crate::intake) fn without_unfinished(text: &str, notes: &mut Vec<String>) -> Option<String> {
     let lines = classified(text);
     let mut kept = Vec::from_iter(lines.iter().map(|line| line.text));
     let mut cuts = Vec::new();
@@ -40,17 +40,13 @@ pub(in crate::intake) fn without_unfinished(text: &str, notes: &mut Vec<String>)
         dump_start = index;
         has_whole_function = false;
     }
-    let first_line = cuts.first().map(|index| index + 1);
-    match first_line {
-        None => {}
-        Some(line) if cuts.len() == 1 => {
-            notes.push(format!("The log is cut off. What begins on line {line} is unfinished, and was skipped."));
-        }
-        Some(line) => {
-            notes.push(format!("{} dumps are cut off, first at line {line}. Their ends were skipped.", cuts.len()));
-        }
+    let line = cuts.first()? + 1;
+    if cuts.len() == 1 {
+        notes.push(format!("The log is cut off. What begins on line {line} is unfinished, and was skipped."));
+    } else {
+        notes.push(format!("{} dumps are cut off, first at line {line}. Their ends were skipped.", cuts.len()));
     }
-    kept.join("\n")
+    Some(kept.join("\n"))
 }
 
 /// Where the last dump stops making sense, if it ends outside a function. It is given with its banner.

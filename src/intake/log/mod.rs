@@ -18,7 +18,7 @@ pub(super) use flaws::{note_on_quiet, refuse_diff, without_unfinished};
 pub(super) use margin::Margin;
 
 use super::tidy::{is_ir, is_label};
-use crate::ir::HashSet;
+use crate::ir::{HashMap, HashSet};
 use crate::trace::LogHeader;
 use banner::title as banner;
 
@@ -127,7 +127,7 @@ fn role_outside_functions(line: &str) -> Role<'_> {
 }
 
 fn classified(log: &str) -> Vec<Line<'_>> {
-    let mut lines = Vec::new();
+    let mut lines = Vec::with_capacity(log.lines().count());
     let mut in_function = false;
     let mut in_machine_code = false;
     for text in log.lines() {
@@ -173,19 +173,45 @@ fn keeping<'a>(lines: &[Line<'a>], is_wanted: impl Fn(usize, Role) -> bool) -> V
     kept
 }
 
-/// Every state of every function, and for each the index of its dump.
-pub fn all_functions(text: &str, dumps: &[Dump]) -> (String, Vec<usize>) {
+/// One function in one dump.
+pub struct Definition {
+    pub dump: usize,
+    /// An earlier definition with the same text. This one is then left out of the text to read.
+    pub repeats: Option<usize>,
+}
+
+/// Every state of every function, and where each is defined.
+pub fn all_functions(text: &str, dumps: &[Dump]) -> (String, Vec<Definition>) {
     let lines = classified(text);
     let start = dumps[0].lines.start;
-    let headers = Vec::from_iter((start..lines.len()).filter(|&index| matches!(lines[index].role, Role::Header(_))));
-    let dump_around = |index: usize| dumps.partition_point(|dump| dump.lines.start <= index) - 1;
     let mut kept = keeping(&lines, |index, role| index >= start && !matches!(role, Role::Numbered | Role::Other));
-    for &index in &headers {
-        if let Some(header) = attributes::spelled_out(lines[index].text, lines[index - 1].text) {
-            kept[index] = header.into();
+    let mut definitions = Vec::new();
+    // A function's first dump becomes the function itself, which is edited, so it cannot stand for a later one.
+    let mut known_names = HashSet::default();
+    let mut latest_states: HashMap<&str, (usize, Range<usize>)> = HashMap::default();
+    for header in start..lines.len() {
+        let Role::Header(name) = lines[header].role else { continue };
+        if let Some(spelled) = attributes::spelled_out(lines[header].text, lines[header - 1].text) {
+            kept[header] = spelled.into();
         }
+        let body_length = lines[header + 1..].iter().take_while(|line| line.role == Role::Body).count();
+        let own_lines = header..header + 1 + body_length;
+        let mut repeats = None;
+        match latest_states.get(name) {
+            Some((earlier, its_lines)) if kept[its_lines.clone()] == kept[own_lines.clone()] => {
+                repeats = Some(*earlier);
+                kept[own_lines].fill("".into());
+            }
+            _ if known_names.insert(name) => {}
+            _ => {
+                latest_states.insert(name, (definitions.len(), own_lines));
+            }
+        }
+        let dump = dumps.partition_point(|dump| dump.lines.start <= header) - 1;
+        definitions.push(Definition { dump, repeats });
     }
-    (kept.join("\n"), headers.into_iter().map(dump_around).collect())
+    drop(lines);
+    (kept.join("\n"), definitions)
 }
 
 /// A dump that is no module takes its types, globals and target from earlier ones.

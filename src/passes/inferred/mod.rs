@@ -20,18 +20,21 @@ pub fn play_log(rec: &mut Recorder, dumps: &[Dump], states: &[(Global, Global, u
 /// The same, with the banners that have no dump.
 pub(crate) fn play_outline(rec: &mut Recorder, dumps: &[Dump], states: &[(Global, Global, usize)], outline: Outline) {
     let mut credits = Credits::new(rec, &outline.runs, dumps);
-    let mut last_seen: HashMap<Global, usize> = HashMap::default();
+    let mut last_seen: HashMap<Global, (usize, Global)> = HashMap::default();
     let mut labels = Labels::of(rec);
     rec.in_module(wording::log_title(), |rec| {
         for &(function, state, index) in states {
-            let previous = last_seen.insert(function, index);
+            let previous = last_seen.insert(function, (index, state));
             // A function's first dump is where it starts from.
-            let Some(previous) = previous else { continue };
+            let Some((previous, previous_state)) = previous else { continue };
             if rec.is_exhausted() {
                 break;
             }
             rec.turn_to(Some(function));
             let suspects = credits.suspects(rec, function, previous, index);
+            if state == previous_state {
+                continue;
+            }
             if rec.signature(function).ty != rec.signature(state).ty {
                 credits.note_new_type(function, index, &suspects);
             }
