@@ -33,13 +33,21 @@ pub(crate) use handle;
 
 const LONG_LIST: usize = 1024;
 const RESERVED_PER_ITEM: usize = 15;
+/// A list of this length gets room for about the longest that the limits allow.
+const HUGE_LIST: usize = 16 * LONG_LIST;
+const RESERVED_BYTES: usize = 512 << 20;
 
 /// For the few lists that grow to megabytes. Moving them would touch twice their memory, which takes as long as all
 /// other work. With 64 bits, room that is never touched costs nothing.
 pub fn push_reserving_ahead<T>(list: &mut Vec<T>, item: T) {
     if cfg!(target_pointer_width = "64") && list.len() == list.capacity() && list.len() >= LONG_LIST {
+        let room = if list.len() < HUGE_LIST {
+            RESERVED_PER_ITEM * list.len()
+        } else {
+            RESERVED_BYTES / size_of::<T>().max(1)
+        };
         // Without that much room, `push` grows the list in the ordinary way.
-        list.try_reserve(RESERVED_PER_ITEM * list.len()).ok();
+        list.try_reserve(room).ok();
     }
     list.push(item);
 }

@@ -1,5 +1,7 @@
 //! The module's outline: its header, globals and function bodies.
 
+use std::thread;
+
 use super::values::{AddressSpace, Identifier, Quoted, Typed};
 use super::{Print, Printer, emit};
 use crate::ir::{
@@ -10,6 +12,12 @@ use crate::ir::{
 /// The column of the `; preds =` comment after a label.
 const PREDECESSORS_COLUMN: usize = 50;
 
+/// On the long side, so that the text seldom has to move as it grows.
+const USUAL_LINE_BYTES: usize = 56;
+/// Fewer are printed sooner than a thread starts.
+const MIN_LINES_PER_THREAD: usize = 10_000;
+
+const FUNCTION_RANK: usize = 3;
 const RANK_COUNT: usize = 4;
 
 /// Globals are printed kind by kind.
@@ -18,7 +26,7 @@ fn print_rank(kind: &GlobalKind) -> usize {
         GlobalKind::Variable { .. } => 0,
         GlobalKind::Alias { .. } => 1,
         GlobalKind::IFunc { .. } => 2,
-        GlobalKind::Function(_) | GlobalKind::Undeclared => 3,
+        GlobalKind::Function(_) | GlobalKind::Undeclared => FUNCTION_RANK,
     }
 }
 
@@ -65,19 +73,56 @@ impl Printer<'_> {
                 emit!(printer, "$", Identifier(name), " = comdat ", kind)
             });
         }
-        // Each function is a paragraph of its own.
-        let together = |&a: &Global, &b: &Global| {
-            print_rank(&module[a].kind) == print_rank(&module[b].kind) && module.as_function(a).is_none()
-        };
-        for globals in module.globals_in_print_order().chunk_by(together) {
-            self.paragraph(globals.iter().copied(), Self::global);
+        let globals = module.globals_in_print_order();
+        let (others, functions) =
+            globals.split_at(globals.partition_point(|&global| print_rank(&module[global].kind) < FUNCTION_RANK));
+        for of_one_kind in others.chunk_by(|&a, &b| print_rank(&module[a].kind) == print_rank(&module[b].kind)) {
+            self.paragraph(of_one_kind.iter().copied(), Self::global);
         }
+        self.functions_in_parallel(functions);
         self.paragraph((0u32..).zip(&slots.attribute_groups), |printer, (number, &set)| {
             emit!(printer, "attributes #", number, " = {");
             printer.attributes(&module[set], true);
             emit!(printer, " }");
         });
         self.metadata_definitions();
+    }
+
+    /// Each is a paragraph of its own.
+    fn functions(&mut self, functions: &[Global]) {
+        let blocks = functions.iter().flat_map(|&function| self.module.blocks_of(function));
+        let line_count: usize = blocks.map(|&block| self.module[block].lines.len() + 2).sum();
+        self.out.reserve(line_count * USUAL_LINE_BYTES);
+        for &function in functions {
+            self.paragraph([function], Self::global);
+        }
+    }
+
+    /// A large module's functions are shared out among the cores.
+    fn functions_in_parallel(&mut self, functions: &[Global]) {
+        let (module, slots, style) = (self.module, self.slots, self.style);
+        let most_threads = module.inst_count() / MIN_LINES_PER_THREAD;
+        if most_threads < 2 || functions.len() < 2 || cfg!(target_arch = "wasm32") {
+            return self.functions(functions);
+        }
+        let thread_count = thread::available_parallelism().map_or(1, usize::from).min(most_threads);
+        let mut shares = functions.chunks(functions.len().div_ceil(thread_count));
+        let own_share = shares.next().expect("there are functions");
+        thread::scope(|scope| {
+            let mut helpers = Vec::new();
+            for share in shares {
+                helpers.push(scope.spawn(move || {
+                    let mut printer = Printer::new(module, slots, style);
+                    printer.functions(share);
+                    printer.out
+                }));
+            }
+            self.functions(own_share);
+            for helper in helpers {
+                let text = helper.join().expect("printing does not fail");
+                emit!(self, "\n", text.as_str());
+            }
+        });
     }
 
     fn global(&mut self, global: Global) {
