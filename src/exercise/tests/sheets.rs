@@ -83,3 +83,17 @@ fn a_block_that_states_no_kind_stays_code_in_its_lesson() {
     assert!(lesson.exercises.is_empty());
     assert_eq!(lesson.parts[0].text(), "Try this.\n");
 }
+
+#[test]
+fn a_lesson_past_a_limit_is_refused() {
+    let with_exercises =
+        |count| String::from_iter((0..count).map(|seed| lesson_with(&format!("kind: live\nseed: {seed}"))));
+    assert!(Sheet::read(&with_exercises(40), None).is_ok());
+    assert_eq!(Sheet::read(&with_exercises(41), None).err().unwrap().message, "a lesson may have 40 exercises.");
+
+    let padding = " ".repeat(256 << 10);
+    let lesson = lesson_with("kind: dominators");
+    for (markdown, ir) in [(format!("{lesson}{padding}"), IR.into()), (lesson, format!("{IR}{padding}"))] {
+        assert!(Sheet::read(&markdown, Some(&ir)).err().unwrap().message.contains("256 KiB"));
+    }
+}

@@ -354,3 +354,20 @@ fn picking_an_edge_and_a_block_moves_it_and_all_can_be_undone_redone_and_resumed
     resumed.act(&exercise, Action::Undo);
     assert!(!resumed.is_solved && resumed.answer.moves.len() == 1);
 }
+
+#[test]
+fn an_answer_past_a_limit_is_refused() {
+    let exercise = stated("kind: thread\nseed: 1");
+    let code = exercise.code();
+    let name_of = |index: usize| code.label(code[code.blocks()[index]].name).into_owned();
+    let refusal = |one: Move, count: usize| Work::after(code, &vec![one; count]).err();
+
+    let redirect = Move::Redirect { from: name_of(0), edge: 0, to: name_of(1) };
+    assert_eq!(refusal(redirect.clone(), 200), None);
+    assert!(refusal(redirect, 201).unwrap().contains("200 moves"));
+
+    let copy = Move::Copy { blocks: vec![name_of(1)] };
+    let room = 60 - code.blocks().len();
+    assert_eq!(refusal(copy.clone(), room), None);
+    assert!(refusal(copy, room + 1).unwrap().contains("60 blocks"));
+}
