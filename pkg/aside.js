@@ -42,11 +42,12 @@ export class Aside {
    * Promises an instance that has run the job, or the shared one where the page can have no worker.
    * @template {import("./engine.js").Bindings} Exports
    * @param {import("./engine.js").Engine<Exports>} engine
+   * @param {WebAssembly.Module[]} parts Those that the job needs.
    * @param {Job} job
    * @param {(panel: HTMLDialogElement) => void} show
    * @returns {Promise<Exports>}
    */
-  async run(engine, job, show) {
+  async run(engine, parts, job, show) {
     this.#panel.append(
       this.#label,
       Object.assign(document.createElement("progress"), { ariaLabel: "Working" }),
@@ -54,7 +55,7 @@ export class Aside {
     );
     const timer = setTimeout(() => show(this.#panel), PANEL_DELAY_MS);
     try {
-      const image = await this.#work({ module: await engine.module(), job });
+      const image = await this.#work({ module: await engine.module(), parts, job });
       const exports = image ? await engine.instance(image) : await engine.shared();
       this.#stop.signal.throwIfAborted();
       return exports;

@@ -2,10 +2,13 @@
 
 import { Aside } from "./aside.js";
 import { engine } from "./element-engine.js";
-import { CRASHED, fetchText, viewerSheet } from "./engine.js";
+import { fetchText, viewerSheet } from "./engine.js";
 import { codeIn } from "./fences.js";
 import { Frame } from "./frame.js";
 import { fragmentOf, pack } from "./link.js";
+import { startOfLog } from "./log-start.js";
+import { install, partModules } from "./parts.js";
+import { Deferred, drawn, errorOf, valueOf } from "./settling.js";
 
 /** @typedef {import("./generated/element.js").Scope} Scope */
 /** @typedef {typeof import("./generated/element.js")} Exports */
@@ -28,47 +31,6 @@ function addressOf(step) {
   return Number.isNaN(number) ? String(step) : String(Math.min(Math.max(number, 0), LAST_STEP));
 }
 
-/**
- * @param {unknown} thrown
- * @returns {Error}
- */
-function errorOf(thrown) {
-  if (thrown instanceof WebAssembly.RuntimeError) {
-    return new Error(CRASHED);
-  }
-  return thrown instanceof Error ? thrown : new Error(String(thrown));
-}
-
-/**
- * Yew draws, and takes away, in a microtask.
- * @returns {Promise<void>}
- */
-function drawn() {
-  return new Promise((resolve) => setTimeout(resolve));
-}
-
-/** A promise that is settled from outside, and may be left unobserved. */
-class Deferred {
-  isSettled = false;
-  /** @type {(error?: Error) => void} */
-  settle = () => {};
-  /** @type {Promise<void>} */
-  promise = new Promise((resolve, reject) => {
-    this.settle = (error) => {
-      this.isSettled = true;
-      if (error) {
-        reject(error);
-      } else {
-        resolve();
-      }
-    };
-  });
-
-  constructor() {
-    this.promise.catch(() => {});
-  }
-}
-
 /** @returns {void} */
 export function defineElement() {
   class PhiScope extends HTMLElement {
@@ -77,6 +39,8 @@ export function defineElement() {
     #frame = new Frame(this);
     /** @type {Scope | undefined} */
     #scope;
+    /** @type {Exports | undefined} */
+    #exportsOfScope;
     /** @type {import("./exercises.js").Exercises | undefined} */
     #exercises;
     /** @type {Aside | undefined} */
@@ -403,7 +367,29 @@ export function defineElement() {
         }
       },
       openInApp: () => this.#openInApp(),
+      fetchRunner: () => this.#fetchRunner(),
     };
+
+    /** @returns {Promise<void>} */
+    async #fetchRunner() {
+      const scope = this.#scope;
+      const exports = this.#exportsOfScope;
+      if (!scope || !exports) {
+        return;
+      }
+      try {
+        await install(exports, await partModules(["runner"]));
+      } catch (error) {
+        if (scope === this.#scope) {
+          scope.stopRunning();
+          alert(errorOf(error).message);
+        }
+        return;
+      }
+      if (scope === this.#scope) {
+        scope.noteRunner();
+      }
+    }
 
     /** @returns {Promise<void>} */
     async #openInApp() {
@@ -432,7 +418,7 @@ export function defineElement() {
       if (generation !== this.#generation) {
         return;
       }
-      const [own] = await Promise.allSettled([this.#instanceFor(shared, input)]);
+      const [own] = await Promise.allSettled([this.#instanceFor(shared, input, generation)]);
       if (generation !== this.#generation) {
         return;
       }
@@ -500,25 +486,36 @@ export function defineElement() {
     }
 
     /**
-     * A long input gets an instance of its own, which has run it in a worker.
+     * It has the parts that the input needs. A long input gets an instance of its own, which has run it in a worker.
      * @param {PromiseSettledResult<Exports>} shared
      * @param {PromiseSettledResult<string>} input
+     * @param {number} generation
      * @returns {Promise<Exports>}
      */
-    async #instanceFor(shared, input) {
+    async #instanceFor(shared, input, generation) {
       let exports = valueOf(shared);
-      if (exports.isLong(valueOf(input))) {
-        const job = {
-          source: valueOf(input),
-          passes: this.getAttribute("passes") || undefined,
-          options: this.getAttribute("options") ?? "",
-          epilogue: false,
-        };
+      const job = {
+        source: valueOf(input),
+        passes: this.getAttribute("passes") || undefined,
+        options: this.getAttribute("options") ?? "",
+        epilogue: false,
+      };
+      const parts = await partModules(exports.partsFor(job.source, job.passes, job.options));
+      await install(exports, parts);
+      if (generation !== this.#generation) {
+        return exports;
+      }
+      if (exports.isLong(job.source)) {
         this.#frame.adopt(viewerSheet(exports));
+        this.#preview(exports, job.source);
         this.#aside = new Aside();
-        exports = await this.#aside.run(engine, job, (panel) =>
+        exports = await this.#aside.run(engine, parts, job, (panel) =>
           this.#frame.root.append(Object.assign(panel, { open: true })),
         );
+        await install(exports, parts);
+      }
+      if (generation !== this.#generation) {
+        return exports;
       }
       if (this.#exercises || (this.#scope && !(this.#scope instanceof exports.Scope))) {
         this.#unmount();
@@ -527,10 +524,37 @@ export function defineElement() {
       return exports;
     }
 
+    /**
+     * Shows how a long log begins, if that is where it is going to open.
+     * @param {Exports} exports
+     * @param {string} text
+     * @returns {void}
+     */
+    #preview(exports, text) {
+      const start = startOfLog(text);
+      const choices = ["passes", "options", "function", "range", "compare", "detail"];
+      if (
+        !start ||
+        this.#scope ||
+        this.#exercises ||
+        this.#step !== "0" ||
+        choices.some((name) => this.getAttribute(name))
+      ) {
+        return;
+      }
+      try {
+        this.#mount(exports).load(start, { step: "0" });
+      } catch {
+        // The whole log has the last word on what is wrong.
+        this.#unmount();
+      }
+    }
+
     /** @returns {void} */
     #unmount() {
       this.#scope?.destroy();
       this.#scope = undefined;
+      this.#exportsOfScope = undefined;
       this.#exercises?.destroy();
       this.#exercises = undefined;
     }
@@ -543,6 +567,7 @@ export function defineElement() {
       if (!this.#scope) {
         this.#frame.adopt(viewerSheet(exports));
         this.#scope = new exports.Scope(this.#frame.root, this.#host, this.#appAddress !== undefined);
+        this.#exportsOfScope = exports;
         this.#fit();
         this.#chooseView();
       }
@@ -592,16 +617,4 @@ export function defineElement() {
   }
 
   customElements.define("phi-scope", PhiScope);
-}
-
-/**
- * @template T
- * @param {PromiseSettledResult<T>} result
- * @returns {T}
- */
-function valueOf(result) {
-  if (result.status === "rejected") {
-    throw result.reason;
-  }
-  return result.value;
 }

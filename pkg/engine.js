@@ -9,12 +9,14 @@ const PAGE_BYTES = 65_536;
 
 /** @type {CSSStyleSheet | undefined} */
 let sheet;
+/** @type {WeakMap<Bindings, WebAssembly.Exports>} */
+const bareExports = new WeakMap();
 
 /**
  * @param {URL} url
  * @returns {Promise<WebAssembly.Module>}
  */
-async function compile(url) {
+export async function compile(url) {
   // Node cannot fetch files. `getBuiltinModule` keeps bundlers from chasing an import of `fs`.
   const fs = url.protocol === "file:" ? globalThis.process?.getBuiltinModule("node:fs") : undefined;
   if (fs) {
@@ -77,13 +79,23 @@ export class Engine {
    */
   async instance(image) {
     const exports = this.#glue();
-    const { memory } = await exports.default({ module_or_path: await this.module() });
+    const bare = await exports.default({ module_or_path: await this.module() });
+    bareExports.set(exports, { ...bare });
+    const { memory } = bare;
     if (image) {
       memory.grow((image.byteLength - memory.buffer.byteLength) / PAGE_BYTES);
       new Uint8Array(memory.buffer).set(new Uint8Array(image));
     }
     return exports;
   }
+}
+
+/**
+ * @param {Bindings} exports Of an instance.
+ * @returns {WebAssembly.Exports} What the WebAssembly itself exports, without wasm-bindgen's script around it.
+ */
+export function bareExportsOf(exports) {
+  return bareExports.get(exports) ?? {};
 }
 
 /**
@@ -110,7 +122,7 @@ export function sheetOf(css) {
  * @param {string | URL} url
  * @returns {Promise<Response>}
  */
-async function fetchOrFail(url) {
+export async function fetchOrFail(url) {
   const response = await fetch(url).catch(() => undefined);
   if (!response) {
     throw new Error(`${url} could not be loaded`);

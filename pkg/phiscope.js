@@ -3,6 +3,7 @@
 import { defineElement } from "./element.js";
 import { engine } from "./element-engine.js";
 import { watchFences } from "./fences.js";
+import { install, partModules } from "./parts.js";
 
 if (globalThis.customElements && !customElements.get("phi-scope")) {
   defineElement();
@@ -17,5 +18,6 @@ if (globalThis.customElements && !customElements.get("phi-scope")) {
  */
 export async function trace(text, passes, options = "") {
   const exports = await engine.shared();
+  await install(exports, await partModules(exports.partsFor(text, passes, options)));
   return exports.trace(text, passes, options);
 }

@@ -1,6 +1,7 @@
 // What the user takes away: text on the clipboard, a file as it is, a PNG, or a page that plays from disk.
 
-import { fetchText } from "./engine.js";
+import { fetchOrFail, fetchText } from "./engine.js";
+import { PARTS } from "./generated/element-parts.js";
 import { deflated, fragmentOfLink, toBase64 } from "./link.js";
 
 const PNG_SCALE = 2;
@@ -13,9 +14,16 @@ const SAVING_MS = 60_000;
 /** Runs in the offline page. Its data is JSON, so the user's text is never part of a script. */
 const OFFLINE_SCRIPT = `
   import { engine } from "phiscope/element-engine.js";
-  const { wasm, source } = JSON.parse(document.getElementById("data").textContent);
-  const packed = await fetch("data:application/octet-stream;base64," + wasm);
-  await engine.module(await new Response(packed.body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer());
+  import { provideAll } from "phiscope/parts.js";
+  const { core, parts, source } = JSON.parse(document.getElementById("data").textContent);
+  async function unpack(base64) {
+    const packed = await fetch("data:application/octet-stream;base64," + base64);
+    return new Response(packed.body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+  }
+  await engine.module(await unpack(core));
+  if (parts) {
+    provideAll(await unpack(parts));
+  }
   const element = document.querySelector("phi-scope");
   element.source = source;
   await import("phiscope/phiscope.js");
@@ -153,13 +161,22 @@ async function inlineModules() {
 }
 
 /**
+ * @param {URL} url
+ * @returns {Promise<string>}
+ */
+async function packedFile(url) {
+  const response = await fetchOrFail(url);
+  return toBase64(await deflated(await response.blob()));
+}
+
+/**
  * @param {import("./link.js").Visit} visit
  * @returns {Promise<string>}
  */
 export async function offlinePage({ source, passes, options, function: shown, step, compare, detail }) {
-  const module = await fetch(new URL("generated/element_bg.wasm", import.meta.url));
+  const core = await packedFile(new URL("generated/element_bg.wasm", import.meta.url));
+  const parts = PARTS.all ? await packedFile(PARTS.all()) : undefined;
   const json = (/** @type {object} */ value) => JSON.stringify(value).replaceAll("<", "\\u003c");
-  const wasm = toBase64(await deflated(await module.blob()));
   const values = { passes: passes || "verify", options, function: shown, step, compare, detail };
   let attributes = "";
   for (const [name, value] of Object.entries(values)) {
@@ -174,7 +191,7 @@ export async function offlinePage({ source, passes, options, function: shown, st
 <title>phiscope</title>
 <style>:root { color-scheme: light dark } body { margin: 0 } phi-scope { height: 100dvh }</style>
 <script type="importmap">${json({ imports: await inlineModules() })}</script>
-<script type="application/json" id="data">${json({ source, wasm })}</script>
+<script type="application/json" id="data">${json({ source, core, parts })}</script>
 <script type="module">${OFFLINE_SCRIPT}</script>
 <phi-scope${attributes}></phi-scope>
 </html>

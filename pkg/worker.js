@@ -2,12 +2,17 @@
 
 import { glue } from "./generated/element.js";
 
-/** @param {MessageEvent<{ module: WebAssembly.Module, job: import("./aside.js").Job }>} event */
-onmessage = ({ data: { module, job } }) => {
+/** @typedef {{ module: WebAssembly.Module, parts: WebAssembly.Module[], job: import("./aside.js").Job }} Order */
+
+/** @param {MessageEvent<Order>} event */
+onmessage = ({ data: { module, parts, job } }) => {
   const exports = glue();
-  const { memory } = exports.initSync({ module });
+  const core = exports.initSync({ module });
+  for (const part of parts) {
+    new WebAssembly.Instance(part, { core: { ...core } });
+  }
   postMessage(null);
   exports.runAhead(job.source, job.passes, job.options, job.epilogue);
-  const image = memory.buffer.slice(0);
+  const image = core.memory.buffer.slice(0);
   postMessage(image, { transfer: [image] });
 };

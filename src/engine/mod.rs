@@ -2,6 +2,7 @@
 
 mod command;
 mod inside;
+pub(crate) mod parts;
 mod report;
 mod request;
 mod validity;

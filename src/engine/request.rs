@@ -2,13 +2,11 @@
 
 use std::fmt;
 
-use super::inside::step_inside;
+use super::parts::{LINK_FILES, PLAY_LOG, RUN_EPILOGUE, STEP_INSIDE};
 use crate::analysis::verify_input;
 use crate::intake::{DumpChoice, Outline, Reading, commented_lines};
 use crate::ir::{Diagnostic, HashMap, Module};
-use crate::passes::{
-    INSIDE, Pipeline, RunLine, Settings, link, needs_linking, play_outline, refuse_invalid, run_as_epilogue,
-};
+use crate::passes::{INSIDE, Pipeline, RunLine, Settings, needs_linking, refuse_invalid};
 use crate::trace::{Input, Recorder, Trace};
 
 /// Offsets are 32 bits, and a browser tab's memory is not much larger.
@@ -72,13 +70,9 @@ impl Request {
         if self.source.len() > MAX_SOURCE_BYTES {
             return Err(past_limit(format!("the input is larger than {} MiB", MAX_SOURCE_BYTES >> 20)));
         }
-        let RunLine { passes, options } = match &self.passes {
-            Some(passes) => RunLine { passes: passes.clone(), options: String::new() },
-            None => RunLine::find(&self.source).unwrap_or_default(),
-        };
-        let settings: Settings = format!("{options} {}", self.options).parse().map_err(Error::Usage)?;
+        let (passes, settings) = self.passes_and_settings()?;
         if let line @ 1.. = settings.get::<usize>(INSIDE) {
-            return step_inside(&self.source, line, &settings, on_progress);
+            return STEP_INSIDE.function()(&self.source, line, &settings, on_progress);
         }
         let pipeline: Pipeline = passes.parse().map_err(Error::Usage)?;
         let is_linking = needs_linking(&pipeline, &self.source).map_err(Error::Usage)?;
@@ -95,12 +89,21 @@ impl Request {
             return Err(past_limit(limit));
         }
         if runs_passes && self.epilogue {
-            run_as_epilogue(&mut rec, &pipeline);
+            RUN_EPILOGUE.function()(&mut rec, &pipeline);
         }
         let mut trace = rec.finish();
         trace.story.commented_lines = commented_lines;
         trace.input = input;
         Ok(Run { trace, step_count, pipeline, refusal })
+    }
+
+    pub(super) fn passes_and_settings(&self) -> Result<(String, Settings), Error> {
+        let RunLine { passes, options } = match &self.passes {
+            Some(passes) => RunLine { passes: passes.clone(), options: String::new() },
+            None => RunLine::find(&self.source).unwrap_or_default(),
+        };
+        let settings = format!("{options} {}", self.options).parse().map_err(Error::Usage)?;
+        Ok((passes, settings))
     }
 
     /// A whole log is played at once, and the faults of invalid input are pointed at.
@@ -121,7 +124,7 @@ impl Request {
         match refusal {
             Some(fault) if !self.is_forgiving => return Err(fault),
             Some(_) => refuse_invalid(&mut rec, &text),
-            None if plays_log => play_outline(&mut rec, &dumps, &states, outline),
+            None if plays_log => PLAY_LOG.function()(&mut rec, &dumps, &states, outline),
             None => {}
         }
         let input = Input {
@@ -137,7 +140,7 @@ impl Request {
     fn link(&self, on_progress: fn(usize)) -> Result<Opened, Diagnostic> {
         let mut rec = Recorder::new(Module::default());
         rec.on_progress = Some(on_progress);
-        let notes = link(&mut rec, &self.source)?;
+        let notes = LINK_FILES.function()(&mut rec, &self.source)?;
         let commented_lines = commented_lines(&rec, &self.source);
         let input = Input { notes, shown_dump: Some(0), ..Input::default() };
         Ok(Opened { rec, input, commented_lines, refusal: None })

@@ -184,6 +184,17 @@ impl Description {
         super::DESCRIPTIONS.iter().copied().find(has_class)
     }
 
+    /// The addresses of the functions that only running it needs.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn entries(&self) -> Vec<usize> {
+        match &self.level {
+            Level::Module(pass) => vec![pass.run as usize],
+            Level::CallGraph(pass) => vec![pass.run as usize],
+            Level::Function(pass) => vec![pass.run as usize],
+            Level::Loop(pass) => vec![pass.run as usize, super::manager::PREPARE_LOOPS.function() as usize],
+        }
+    }
+
     /// Whether it is run for its own sake, and not for that of another pass.
     pub(crate) fn is_optimization(&self) -> bool {
         matches!(self.role, Role::Transforms | Role::Specializes)

@@ -7,6 +7,7 @@ mod description;
 mod dfa;
 mod dominance;
 mod early_cse;
+mod entry;
 mod inferred;
 mod inline;
 mod invalid;
@@ -43,6 +44,7 @@ pub use pipeline::Pipeline;
 pub use run_line::RunLine;
 
 pub(crate) use description::Description;
+pub(crate) use entry::Entry;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use link::{MODULE_NAME, split_files};
 pub(crate) use link::{append_file, link, needs_linking};

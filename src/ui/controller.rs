@@ -24,6 +24,8 @@ struct Shared {
     on_step: Callback<usize>,
     /// Outlasts the run that it leads to.
     tuning: Cell<Option<Tuning>>,
+    /// Asks for the code of Run it, while that has not been downloaded.
+    fetch_runner: RefCell<Option<Callback<()>>>,
     /// Dropping either cancels it.
     next_frame: Cell<Option<AnimationFrame>>,
     next_step: Cell<Option<Timeout>>,
@@ -67,6 +69,20 @@ impl Controller {
 
     pub(super) fn trials(&self, arguments: &str) -> Option<Trials> {
         self.0.player.borrow_mut().trials(arguments)
+    }
+
+    /// None says that the code has arrived.
+    #[doc(hidden)]
+    pub fn await_runner(&self, fetch: Option<Callback<()>>) {
+        self.0.fetch_runner.replace(fetch);
+        self.redraw();
+    }
+
+    /// If not, it is asked for.
+    pub(super) fn has_runner(&self) -> bool {
+        let Some(fetch) = &*self.0.fetch_runner.borrow() else { return true };
+        fetch.emit(());
+        false
     }
 
     pub(super) fn pipeline_map(&self) -> Rc<PipelineMap> {

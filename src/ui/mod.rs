@@ -37,6 +37,7 @@ pub use app::Message;
 pub use app::{App, AppProps, Host, Signal};
 pub use controller::Controller;
 pub use prepared::{Prepared, is_long};
+pub(crate) use runner::RUNNER;
 pub use toolbar::element_toolbar;
 pub use viewer::{Rerun, Viewer, ViewerProps};
 

@@ -7,14 +7,18 @@ use super::Controller;
 use super::contents::PlaceProps;
 use super::parts::{media_matches, typed_value, view_box};
 use super::shapes::node;
+use crate::passes::Entry;
 use crate::scene::draw::{FULL_DETAIL, Moment, draw, draw_walk};
 use crate::scene::{Trials, Walk};
 
 const HOP_MS: u32 = 550;
 const GRAPH_MARGIN: f32 = 14.0;
 
+/// With the interpreter, this is a [part](crate::engine::parts) of its own.
+pub(crate) static RUNNER: Entry<fn(PlaceProps) -> Html> = Entry(|props| html! { <Runner ..props /> });
+
 #[component]
-pub fn Runner(PlaceProps { controller, playlist, step }: &PlaceProps) -> Html {
+fn Runner(PlaceProps { controller, playlist, step }: &PlaceProps) -> Html {
     let arguments = use_state(String::new);
     let hop = use_state(|| 0);
     let is_walking = use_state(|| !media_matches("(prefers-reduced-motion: reduce)"));

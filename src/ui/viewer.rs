@@ -4,13 +4,13 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::caption::{Advice, Caption};
-use super::contents::ContentsList;
+use super::contents::{ContentsList, PlaceProps};
 use super::footer::{Depth, Transport, Zoom, counter};
 use super::inside::way_back;
 use super::listing::Listing;
 use super::panes::Panes;
 use super::parts::{Same, closest, focus_in_place, only_if};
-use super::runner::Runner;
+use super::runner::RUNNER;
 use super::table::PassTable;
 use super::timeline::{Progress, Timeline};
 use super::toolbar::{FunctionPicker, ViewTools, dump_picker};
@@ -175,12 +175,8 @@ fn stage(props: &ViewerProps, player: &Player, in_tools: Html) -> Html {
     let controller = &props.controller;
     html! {
         <div class="stage">
-            if player.study().is_running {
-                <Runner
-                    controller={controller.clone()}
-                    playlist={Same(player.playlist().clone())}
-                    step={player.step()}
-                />
+            if player.study().is_running && controller.has_runner() {
+                { runner(controller, player) }
             } else {
                 <Panes
                     controller={controller.clone()}
@@ -199,6 +195,11 @@ fn stage(props: &ViewerProps, player: &Player, in_tools: Html) -> Html {
             }
         </div>
     }
+}
+
+fn runner(controller: &Controller, player: &Player) -> Html {
+    let playlist = Same(player.playlist().clone());
+    RUNNER.function()(PlaceProps { controller: controller.clone(), playlist, step: player.step() })
 }
 
 fn footer(controller: &Controller, player: &Player, progress: &Progress) -> Html {

@@ -37,6 +37,9 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = openInApp)]
     fn open_in_app(this: &ScopeHost);
+
+    #[wasm_bindgen(method, js_name = fetchRunner)]
+    fn fetch_runner(this: &ScopeHost);
 }
 
 /// The element's attributes.
@@ -100,6 +103,7 @@ impl Scope {
             Callback::from(move |argument| call(&host, argument))
         }
         let controller = Controller::new(callback(&host, ScopeHost::moved));
+        controller.await_runner(Some(callback(&host, |host, _| host.fetch_runner())));
         let open = if has_app { Some(callback(&host, |host, _| host.open_in_app())) } else { None };
         let toolbar = element_toolbar(callback(&host, |host, _| host.toggle_full_screen()), open);
         let on_rerun = callback(&host, |host, rerun| match rerun {
@@ -138,6 +142,16 @@ impl Scope {
         self.controller.load(run.player, |player| applied = attributes.apply(player));
         applied.map_err(|message| thrown(&Error::Usage(message)))?;
         Ok(run.step_count)
+    }
+
+    #[wasm_bindgen(js_name = noteRunner)]
+    pub fn note_runner(&self) {
+        self.controller.await_runner(None);
+    }
+
+    #[wasm_bindgen(js_name = stopRunning)]
+    pub fn stop_running(&self) {
+        self.controller.act(|player| player.set_study(|study| study.is_running = false));
     }
 
     pub fn fail(&self, message: String) {
@@ -245,4 +259,14 @@ pub fn is_long(source: &str) -> bool {
 #[wasm_bindgen(js_name = runAhead)]
 pub fn run_ahead(source: String, passes: Option<String>, options: String, epilogue: bool) {
     phiscope::web::run_ahead(source, passes, options, epilogue);
+}
+
+#[wasm_bindgen(js_name = partsFor)]
+pub fn parts_for(source: String, passes: Option<String>, options: String) -> Vec<String> {
+    phiscope::web::parts_for(&Request { source, passes, options, epilogue: false, is_forgiving: true })
+}
+
+#[wasm_bindgen(js_name = partEntries)]
+pub fn part_entries() -> String {
+    phiscope::web::part_entries()
 }

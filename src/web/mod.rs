@@ -40,3 +40,17 @@ pub fn is_long(source: &str) -> bool {
 pub fn run_ahead(source: String, passes: Option<String>, options: String, epilogue: bool) {
     Prepared::ahead(Request { source, passes, options, epilogue, is_forgiving: true }, post_progress);
 }
+
+/// The parts that a request may call.
+#[doc(hidden)]
+pub fn parts_for(request: &Request) -> Vec<String> {
+    request.parts().into_iter().map(String::from).collect()
+}
+
+/// For the build: a line for each entry, with the name of its part and its address.
+#[doc(hidden)]
+pub fn part_entries() -> String {
+    let mut entries = crate::engine::parts::entries();
+    entries.push(("runner", ui::RUNNER.function() as usize));
+    entries.iter().map(|(name, address)| format!("{name} {address}\n")).collect()
+}

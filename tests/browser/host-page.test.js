@@ -31,7 +31,7 @@ pageTest(
       [29, 1],
     );
     const downloads = await page.evaluate(
-      () => performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".wasm")).length,
+      () => performance.getEntriesByType("resource").filter(({ name }) => name.endsWith("element_bg.wasm")).length,
     );
     assert.equal(downloads, 1);
     await page.locator(".caption").last().click();

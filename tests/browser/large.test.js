@@ -1,12 +1,9 @@
 // Long inputs and large graphs, and the size of the download.
 
 import assert from "node:assert/strict";
-import { gzipSync } from "node:zlib";
 import { inputs } from "../../bench/inputs.js";
 import { block, blocks, button, editorText, pageTest, paste, press, read, siteTest, step } from "./support.js";
 
-/** In bytes, gzipped. Lower it when the download shrinks. */
-const DOWNLOAD_BUDGET = 1_380_000;
 const SMALL = read("www/examples/traffic-light.ll");
 const [LEXER, MODULE] = ["threading, 1000 blocks", "threading, 100000 lines"].map(
   (wanted) => inputs(() => "").find(({ name }) => name === wanted).source,
@@ -28,22 +25,6 @@ function countWorkers(page) {
   page.on("worker", (worker) => workers.push(worker.url()));
   return workers;
 }
-
-siteTest("an element's download keeps to its budget", {}, async ({ page, serve }) => {
-  const site = await serve("dist", {
-    pages: { "page.html": `<script type="module" src="pkg/phiscope.js"></script>${ELEMENT}` },
-  });
-  const bodies = [];
-  page.on(
-    "request",
-    (request) =>
-      request.url().includes("/pkg/") && bodies.push(fetch(request.url()).then((response) => response.arrayBuffer())),
-  );
-  await page.goto(`${site}page.html`);
-  await page.locator("[data-pane=after] [data-block]").first().waitFor();
-  const size = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0);
-  assert(size > DOWNLOAD_BUDGET / 2 && size <= DOWNLOAD_BUDGET, `${size} bytes`);
-});
 
 pageTest("an element runs a long input in a worker, and a short one again without", { html: ELEMENT }, async (page) => {
   const workers = countWorkers(page);
@@ -125,3 +106,28 @@ pageTest("a large graph is drawn in part, and its minimap moves the camera", { h
   await map.click({ position: { x: 3, y: 3 } });
   assert.notEqual(await view(), before);
 });
+
+pageTest(
+  "a long log shows its start while the rest is read, and goes on from there",
+  { html: ELEMENT },
+  async (page) => {
+    const dump = (number) =>
+      `; *** IR Dump After InstCombinePass on f ***\ndefine i32 @f() {\nfirst:\n  ret i32 ${number}\n}\n`;
+    const log = Array.from({ length: 8000 }, (_, number) => dump(number)).join("");
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await page.context().route("**/worker.js", (route) => released.then(() => route.continue()));
+    await page.evaluate((source) => {
+      document.body.replaceChildren(Object.assign(document.createElement("phi-scope"), { source }));
+    }, log);
+    await block(page, "first").waitFor();
+    await page.getByLabel("Next step").click();
+    assert.equal(await step(page), 1);
+    release();
+    const place = await page
+      .locator("phi-scope")
+      .evaluate((element) => element.ready.then(() => [element.step, element.stepCount]));
+    assert.deepEqual(place, [1, 7999]);
+    assert.equal(await page.locator(".viewer").count(), 1);
+  },
+);

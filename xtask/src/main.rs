@@ -5,6 +5,7 @@ mod manual;
 mod released;
 mod server;
 mod site;
+mod split;
 mod toolchain;
 
 use std::path::Path;

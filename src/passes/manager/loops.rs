@@ -5,9 +5,11 @@ use crate::analysis::{Loop, Loops};
 use crate::ir::{Global, HashSet, unanimous};
 use crate::passes::description::LoopPass;
 use crate::passes::pipeline::{LoopAdaptor, Pass, Pipeline};
-use crate::passes::{Settings, optnone};
+use crate::passes::{Entry, Settings, optnone};
 use crate::trace::{Phrase, Recorder, phrase};
 use crate::transform::{lcssa, loop_simplify};
+
+pub(crate) static PREPARE_LOOPS: Entry<fn(&mut Recorder, &mut Loops)> = Entry(prepare_loops);
 
 /// What a loop pass is given.
 pub(crate) struct LoopTurn<'a> {
@@ -31,7 +33,7 @@ impl Manager<'_> {
     pub(super) fn run_on_loops(&mut self, rec: &mut Recorder, adaptor: &LoopAdaptor, function: Global) {
         rec.in_function(function, title(self.pipeline, adaptor), |rec| {
             let loops = self.analyses.loops(rec);
-            prepare_loops(rec, loops);
+            PREPARE_LOOPS.function()(rec, loops);
             let mut worklist = Worklist::of(loops);
             let only_loop = self.focus.loop_block.and_then(|block| loops.innermost(block));
             if let Some(which) = only_loop {

@@ -2,6 +2,8 @@
 
 mod loops;
 
+#[cfg(target_arch = "wasm32")]
+pub(crate) use loops::PREPARE_LOOPS;
 pub(crate) use loops::{LoopTurn, loops_in_turn, prepare_loops};
 
 use super::description::{CallGraphPass, FunctionPass, ModulePass, Preserves, Role};

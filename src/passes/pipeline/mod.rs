@@ -123,6 +123,11 @@ impl Pipeline {
         Ok(())
     }
 
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn pass_names(&self) -> Vec<&'static str> {
+        self.passes.iter().map(|pass| pass.description.name).collect()
+    }
+
     pub(super) fn wants_epilogue(&self) -> bool {
         let mut roles = self.passes.iter().map(|pass| pass.description.role);
         let ends_tidy = roles.clone().next_back() == Some(Role::Tidies);
