@@ -42,7 +42,9 @@ impl Toolchain {
         let path = std::env::join_paths(self.local_bin.clone().into_iter().chain(std::env::split_paths(&inherited)))?;
         let command =
             cmd!(sh, "{cargo} {subcommand} --package phiscope --target {WASM_TARGET} --target-dir {target_folder}");
-        Ok(command.env("PATH", path).env_remove("CARGO"))
+        // `split` reads from the relocations which code and constants each pass needs.
+        let flags = format!("{} -Clink-arg=--emit-relocs", std::env::var("RUSTFLAGS").unwrap_or_default());
+        Ok(command.env("PATH", path).env("RUSTFLAGS", flags).env_remove("CARGO"))
     }
 
     pub fn target_folder(sh: &Shell) -> PathBuf {

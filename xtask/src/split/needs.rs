@@ -61,7 +61,7 @@ impl<'a> References<'a> {
                 _ => {}
             }
         }
-        ensure!(!in_code.is_empty(), "the module has no relocations; does RUSTFLAGS override .cargo/config.toml?");
+        ensure!(!in_code.is_empty(), "the module was linked without relocations");
 
         let targets = Targets::of(&module, &symbols);
         let function_at = BTreeMap::from_iter(module.bodies.iter().map(|(&index, body)| (body.range().start, index)));
