@@ -422,6 +422,7 @@ export function defineElement() {
       if (generation !== this.#generation) {
         return;
       }
+      this.#frame.root.classList.remove("previewing");
       /** @type {import("./phiscope.js").InputError | undefined} */
       let failure;
       try {
@@ -544,6 +545,7 @@ export function defineElement() {
       }
       try {
         this.#mount(exports).load(start, { step: "0" });
+        this.#frame.root.classList.add("previewing");
       } catch {
         // The whole log has the last word on what is wrong.
         this.#unmount();
@@ -555,6 +557,7 @@ export function defineElement() {
       this.#scope?.destroy();
       this.#scope = undefined;
       this.#exportsOfScope = undefined;
+      this.#frame.root.classList.remove("previewing");
       this.#exercises?.destroy();
       this.#exercises = undefined;
     }

@@ -3,19 +3,22 @@
 const BANNER = "*** IR Dump ";
 /** A shorter log is read about as soon as a worker starts. */
 const LONG_LOG = 512 << 10;
-/** The start holds a few dumps, and must be read without a pause that shows. */
+/** The start holds a few functions, and must be read without a pause that shows. */
 const MIN_START = 16 << 10;
 const MAX_START = 256 << 10;
 
 /**
+ * The first dump alone may be a whole module, so the start ends with a function, and not with a dump.
  * @param {string} text
- * @returns {string | undefined} The whole dumps that a long log begins with.
+ * @returns {string | undefined} What a long log begins with.
  */
 export function startOfLog(text) {
-  if (text.length < LONG_LOG) {
+  const head = text.slice(0, MAX_START);
+  const firstBanner = head.indexOf(BANNER);
+  if (text.length < LONG_LOG || firstBanner < 0) {
     return undefined;
   }
-  const head = text.slice(0, MAX_START);
-  const nextBanner = head.indexOf(BANNER, Math.max(MIN_START, head.indexOf(BANNER) + 1));
-  return nextBanner < 0 ? undefined : head.slice(0, head.lastIndexOf("\n", nextBanner) + 1);
+  const functionEnd = "\n}";
+  const end = head.indexOf(functionEnd, firstBanner + MIN_START);
+  return end < 0 ? undefined : head.slice(0, end + functionEnd.length);
 }

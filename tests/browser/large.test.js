@@ -121,6 +121,7 @@ pageTest(
       document.body.replaceChildren(Object.assign(document.createElement("phi-scope"), { source }));
     }, log);
     await block(page, "first").waitFor();
+    assert(await page.locator(".counter").isHidden());
     await page.getByLabel("Next step").click();
     assert.equal(await step(page), 1);
     release();
@@ -128,6 +129,7 @@ pageTest(
       .locator("phi-scope")
       .evaluate((element) => element.ready.then(() => [element.step, element.stepCount]));
     assert.deepEqual(place, [1, 7999]);
+    assert(await page.locator(".counter").isVisible());
     assert.equal(await page.locator(".viewer").count(), 1);
   },
 );
