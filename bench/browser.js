@@ -9,18 +9,45 @@ import { chromium } from "playwright-core";
 import { measurePipeline } from "./pipeline.js";
 
 /** @typedef {import("./inputs.js").Input} Input */
-/** @typedef {{ firstPicture: number[], steps: number[], jumps: number[] }} Times */
+/** @typedef {Pick<Input, "source" | "passes">} Run */
+/** @typedef {{ steps: number[], jumps: number[] }} Times */
 
 const PAGE = `<!DOCTYPE html><body style="margin: 0"><script type="module" src="pkg/phiscope.js"></script>`;
 /** @type {Record<string, string>} */
 const TYPES = { ".js": "text/javascript", ".wasm": "application/wasm", ".css": "text/css" };
 
 /**
- * Runs in the page.
- * @param {Input} input
+ * Runs in the page, and leaves an element there.
+ * @param {Run} run
+ * @returns {Promise<number[]>}
+ */
+async function firstPicturesInPage({ source, passes }) {
+  const times = [];
+  for (let count = 0; count < 5; count++) {
+    const element = Object.assign(document.createElement("phi-scope"), { source });
+    element.setAttribute("passes", passes);
+    element.style.height = "720px";
+    const start = performance.now();
+    document.body.replaceChildren(element);
+    // A long log has a picture before it is ready.
+    let isReady = false;
+    const ready = element.ready.finally(() => (isReady = true));
+    do {
+      await new Promise(requestAnimationFrame);
+    } while (!isReady && !element.shadowRoot?.querySelector("[data-block]"));
+    // A task that is asked for during a frame runs when that has been painted.
+    await new Promise((resolve) => setTimeout(resolve));
+    times.push(performance.now() - start);
+    await ready;
+  }
+  return times;
+}
+
+/**
+ * Runs in the page, on the element that is there.
  * @returns {Promise<Times>}
  */
-async function measureInPage({ source, passes }) {
+async function stepsInPage() {
   const frame = () => new Promise(requestAnimationFrame);
   // A message posted during a frame arrives when that has been painted.
   const painted = () => frame().then(afterThisFrame);
@@ -31,18 +58,8 @@ async function measureInPage({ source, passes }) {
       port2.postMessage(0);
     });
   /** @type {Times} */
-  const times = { firstPicture: [], steps: [], jumps: [] };
-  let element = document.createElement("phi-scope");
-  for (let run = 0; run < 5; run++) {
-    element = Object.assign(document.createElement("phi-scope"), { source });
-    element.setAttribute("passes", passes);
-    element.style.height = "720px";
-    const start = performance.now();
-    document.body.replaceChildren(element);
-    await element.ready;
-    await painted();
-    times.firstPicture.push(performance.now() - start);
-  }
+  const times = { steps: [], jumps: [] };
+  const element = document.getElementsByTagName("phi-scope")[0];
   const viewer = /** @type {HTMLElement} */ (element.shadowRoot?.querySelector(".viewer"));
   /** The command comes to a picture at rest as a frame begins, so no time is spent waiting for the display. */
   const time = async (/** @type {() => void} */ command) => {
@@ -103,9 +120,29 @@ async function engineInPage({ source, passes }) {
 }
 
 /**
+ * Runs in the page.
+ * @param {string} log
+ * @returns {Promise<number>} The bytes by which an instance grows until it has the first picture of the log.
+ */
+async function memoryOfLogInPage(log) {
+  /** @type {typeof import("../pkg/element-engine.js")} */
+  const { engine } = await import(new URL("/pkg/element-engine.js", location.href).href);
+  /** @type {typeof import("../pkg/parts.js")} */
+  const { install, partModules } = await import(new URL("/pkg/parts.js", location.href).href);
+  const exports = await engine.instance();
+  await install(exports, await partModules(["log"]));
+  const { memory } = await exports.default({ module_or_path: await engine.module() });
+  const before = memory.buffer.byteLength;
+  exports.runAhead(log, undefined, "", false);
+  return memory.buffer.byteLength - before;
+}
+
+/**
  * @typedef {object} Browser
  * @property {string} version
- * @property {(input: Input) => Promise<Times>} measure
+ * @property {(run: Run) => Promise<number[]>} firstPictures
+ * @property {() => Promise<Times>} measureSteps
+ * @property {(log: string) => Promise<number>} memoryOfLog
  * @property {(input: Input) => Promise<import("playwright-core").JSHandle<TimedRun>>} engineFor
  * @property {(c: string) => Promise<import("./pipeline.js").PipelineTimes>} measurePipeline
  * @property {() => number} downloaded The bytes of the package that have been served, gzipped.
@@ -132,7 +169,9 @@ export async function openBrowser() {
   await page.goto(site);
   return {
     version: browser.version(),
-    measure: (input) => page.evaluate(measureInPage, input),
+    firstPictures: (run) => page.evaluate(firstPicturesInPage, run),
+    measureSteps: () => page.evaluate(stepsInPage),
+    memoryOfLog: (log) => page.evaluate(memoryOfLogInPage, log),
     engineFor: (input) => page.evaluateHandle(engineInPage, input),
     measurePipeline: async (c) => {
       await page.goto(`${site}index.html#example=flag.ll`);

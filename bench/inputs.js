@@ -1,6 +1,6 @@
 // The benchmark's inputs: for each pass, functions of a given number of blocks and modules of a given number of lines.
 
-/** @typedef {{ name: string, passes: string, source: string, proof: string, blocks?: number }} Input */
+/** @typedef {{ name: string, passes: string, source: string, proof?: string, blocks?: number }} Input */
 
 const OPERATIONS = ["add", "xor", "mul", "sub", "or", "and"];
 /** Of each function in a module. */
@@ -283,6 +283,80 @@ again${at}:
   return `define i32 @f${index}(ptr %in, i32 %x) {\n${times(count, way).join("")}test${count}:\n  ret i32 %x\n}\n`;
 }
 
+/**
+ * A local variable that one arm of each diamond changes.
+ * @param {number} index
+ * @param {number} blocks
+ * @returns {string}
+ */
+function locals(index, blocks) {
+  const add = (/** @type {string} */ at) =>
+    `  %${at}.old = load i32, ptr %sum\n  %${at}.t = add i32 %${at}.old, %x\n  store i32 %${at}.t, ptr %sum`;
+  return `define i32 @f${index}(ptr %out, i32 %x) {
+entry:
+  %sum = alloca i32
+  store i32 %x, ptr %sum
+  br label %d.0
+${diamonds("d", Math.round(blocks / 3), add)}  %result = load i32, ptr %sum
+  ret i32 %result
+}
+`;
+}
+
+/**
+ * Each diamond tests a value that is constant, which shows only once the diamond before it is settled.
+ * @param {number} index
+ * @param {number} blocks
+ * @returns {string}
+ */
+function settledTests(index, blocks) {
+  const count = Math.round(blocks / 3);
+  const diamond = (/** @type {number} */ at) => `  %c${at} = icmp sgt i32 %v${at}, 0
+  br i1 %c${at}, label %then${at}, label %else${at}
+then${at}:
+  %t${at} = add i32 %v${at}, 1
+  br label %join${at}
+else${at}:
+  store i32 %x, ptr %out
+  br label %join${at}
+join${at}:
+  %v${at + 1} = phi i32 [ %t${at}, %then${at} ], [ %x, %else${at} ]
+`;
+  return `define i32 @f${index}(ptr %out, i32 %x) {
+entry:
+  %v0 = add i32 1, 1
+${times(count, diamond).join("")}  ret i32 %v${count}
+}
+`;
+}
+
+/**
+ * One arm of each diamond computes again what the entry has.
+ * @param {number} index
+ * @param {number} blocks
+ * @returns {string}
+ */
+function repeatedProducts(index, blocks) {
+  const again = (/** @type {string} */ at) => `  %${at}.p = mul i32 %x, %x\n  %${at}.t = add i32 %${at}.p, 1`;
+  return `define i32 @f${index}(ptr %out, i32 %x) {
+entry:
+  %square = mul i32 %x, %x
+  br label %d.0
+${diamonds("d", Math.round(blocks / 3), again)}  ret i32 %square
+}
+`;
+}
+
+/**
+ * Every second diamond computes a value that nothing reads.
+ * @param {number} index
+ * @param {number} blocks
+ * @returns {string}
+ */
+function idleChoices(index, blocks) {
+  return choices(index, blocks).replace(/ {2}store i32 %d\.\d*[02468]\.v, ptr %out\n/g, "");
+}
+
 const PASSES = [
   { pass: "threading", passes: "dfa-jump-threading", make: lexer, proof: ".jt1", lesson: "traffic-light" },
   {
@@ -300,10 +374,14 @@ const PASSES = [
   { pass: "unrolling", passes: "loop-unroll", make: shortLoops, proof: ".2 = ", lesson: "cube" },
   { pass: "inlining", passes: "cgscc(inline)", make: calls, proof: ".i:", lesson: "two-returns" },
   { pass: "tail calls", passes: "tailcallelim", make: recursion, proof: "tailrecurse", lesson: "gcd" },
+  { pass: "mem2reg", passes: "mem2reg", make: locals, proof: ".0 = phi", lesson: "../lessons/larger" },
+  { pass: "SCCP", passes: "sccp", make: settledTests, lesson: "still-one" },
+  { pass: "EarlyCSE", passes: "early-cse", make: repeatedProducts, lesson: "same-sum" },
+  { pass: "ADCE", passes: "adce", make: idleChoices, lesson: "idle-count" },
 ];
 
 /**
- * A result that lacks an input's `proof` was not transformed.
+ * A result that lacks an input's `proof` was not transformed. A pass that only erases has none, and must leave fewer values.
  * @param {(name: string) => string} example
  * @returns {Input[]}
  */

@@ -8,7 +8,8 @@ import { cpus } from "node:os";
 import { openBrowser } from "./browser.js";
 import { cProgram, inputs } from "./inputs.js";
 import { SHAPES } from "./shapes.js";
-import { percentile, race, timeProgram } from "./timing.js";
+import { figure, heading, row } from "./table.js";
+import { peakMemory, percentile, race, timeProgram } from "./timing.js";
 
 /** @typedef {import("./inputs.js").Input} Input */
 
@@ -23,47 +24,41 @@ const wanted = process.argv[2] ?? "";
 const all = inputs((name) => readFileSync(`www/examples/${name}.ll`, "utf8"));
 const chosen = all.filter(({ name }) => name.includes(wanted));
 
-/** @param {number} value */
-function figure(value) {
-  return value.toLocaleString("en", { maximumFractionDigits: value < 20 ? 1 : 0 });
-}
-
-/** @param {(string | number)[]} cells */
-function row(...cells) {
-  const texts = cells.map((cell) => (typeof cell === "number" ? figure(cell) : cell));
-  console.log(`| ${texts.join(" | ")} |`);
-}
-
 /**
- * @param {string} first
- * @param {string[]} others Their columns are aligned to the right.
+ * @param {Input} input
+ * @param {string} result
+ * @returns {boolean}
  */
-function heading(first, ...others) {
-  console.log();
-  row(first, ...others);
-  console.log(`|---|${"--:|".repeat(others.length)}`);
+function isTransformed({ source, proof }, result) {
+  const valueCount = (/** @type {string} */ text) => text.match(/^ +%\S+ = /gm)?.length ?? 0;
+  return proof ? result.includes(proof) : valueCount(result) < valueCount(source);
 }
 
 /**
  * @param {Input} input
- * @returns {Promise<{ ours: number, peer: number, wasm: number, edits: number, bytes: number }>}
+ * @returns {Promise<{ ours: number, peer: number, wasm: number, edits: number, bytes: number, memory: number[] }>}
  */
 async function measureEngine(input) {
-  const { name, source, passes, proof } = input;
+  const { name, source, passes } = input;
   writeFileSync(INPUT, source);
   const args = [`-passes=${passes}`, "-S", INPUT, "-o", OUTPUT];
-  const programs = [() => timeProgram([PHISCOPE, "opt", ...args]), () => timeProgram(["opt-22", ...args])];
-  for (const run of programs) {
-    run();
-    assert(readFileSync(OUTPUT, "utf8").includes(proof), `${name} is not transformed`);
+  const commands = [
+    [PHISCOPE, "opt", ...args],
+    ["opt-22", ...args],
+  ];
+  const memory = [];
+  for (const command of commands) {
+    memory.push(peakMemory(command));
+    assert(isTransformed(input, readFileSync(OUTPUT, "utf8")), `${name} is not transformed`);
   }
+  const programs = commands.map((command) => () => timeProgram(command));
   const browser = await openBrowser();
   const engine = await browser.engineFor(input);
   const runInWasm = () => engine.evaluate((run) => run());
   const { edits, bytes } = await runInWasm();
   const [ours, peer, wasm] = await race(...programs, async () => (await runInWasm()).time);
   await browser.close();
-  return { ours, peer, wasm, edits, bytes };
+  return { ours, peer, wasm, edits, bytes, memory };
 }
 
 /**
@@ -117,6 +112,23 @@ async function measurePipeline(c) {
 }
 
 /**
+ * @param {string} flag What makes clang write the log.
+ * @returns {Promise<number[]>} The cells of its row.
+ */
+async function measureLog(flag) {
+  writeFileSync(C_INPUT, cProgram(1000));
+  const args = ["-O2", "-S", "-emit-llvm", "-mllvm", flag, "-mllvm", "-print-loop-func-scope", C_INPUT, "-o", OUTPUT];
+  const log = spawnSync("clang-22", args, { encoding: "utf8", maxBuffer: Infinity }).stderr;
+  const tenth = log.slice(0, log.indexOf("; *** IR Dump", log.length / 10));
+  const browser = await openBrowser();
+  const bytes = await browser.memoryOfLog(log);
+  const whole = percentile(await browser.firstPictures({ source: log, passes: "" }), 0.5);
+  const part = percentile(await browser.firstPictures({ source: tenth, passes: "" }), 0.5);
+  await browser.close();
+  return [log.length / 1e6, bytes / log.length, whole, whole / part];
+}
+
+/**
  * @param {string} source
  * @param {string} passes
  * @returns {Promise<number[]>} The times of `opt-22`, and of phiscope's `opt`, `steps` and `render`.
@@ -141,38 +153,60 @@ for (const lines of [25, 1000]) {
   }
 }
 
-heading("Input", "Edits", "`opt-22`", "`phiscope opt`", "Times as fast (aim 3)", "Wasm", "Wasm ÷ native");
+heading(
+  "Log",
+  "MB",
+  "Memory in Wasm ÷ size (aim 3)",
+  "First picture",
+  "÷ that of its first tenth (aim: no more than 1)",
+);
+for (const flag of ["-print-changed", "-print-after-all"].filter((flag) => `log, ${flag}`.includes(wanted))) {
+  row(`\`${flag}\``, ...(await measureLog(flag)));
+}
+
+heading(
+  "Input",
+  "Edits",
+  "`opt-22`",
+  "`phiscope opt`",
+  "Times as fast (aim 3)",
+  "Wasm",
+  "`opt-22`, MB",
+  "phiscope, MB (aim 160)",
+);
 const engine = new Map();
 for (const input of chosen) {
   const measured = await measureEngine(input);
-  const { ours, peer, wasm, edits } = measured;
+  const { ours, peer, wasm, edits, memory } = measured;
   engine.set(input.name, measured);
-  row(input.name, edits, peer, ours, peer / ours, wasm, wasm / ours);
+  row(input.name, edits, peer, ours, peer / ours, wasm, memory[1], memory[0]);
 }
 
 heading("Ten times the input", "Edits", "Time (aim 15×)", "Memory");
 for (const [name, small] of engine) {
-  const large = engine.get(name.replace(/\d+/, "$&0"));
+  const large = engine.get(name.replace(/, \d+/, "$&0"));
   if (large && large !== small) {
     row(name, ...["edits", "ours", "bytes"].map((key) => `${figure(large[key] / small[key])}×`));
   }
 }
 
-heading("Shape: time (growth, aim 15×)", "`opt-22`", "`phiscope opt`", "`steps`", "`render`");
+const browser = await openBrowser();
+heading("Shape: time (growth, aim 15×)", "`opt-22`", "`phiscope opt`", "`steps`", "`render`", "First picture");
 for (const { name, passes, size, make } of SHAPES.filter(({ name }) => `shape, ${name}`.includes(wanted))) {
-  const small = await measureCommands(make(size), passes);
-  const large = await measureCommands(make(10 * size), passes);
+  const times = [];
+  for (const source of [make(size), make(10 * size)]) {
+    const commands = await measureCommands(source, passes);
+    times.push([...commands, percentile(await browser.firstPictures({ source, passes }), 0.5)]);
+  }
+  const [small, large] = times;
   row(name, ...large.map((time, index) => `${figure(time)} (${figure(time / small[index])}×)`));
 }
 
-const browser = await openBrowser();
-let download = 0;
 heading("Input", "Graphviz", "First picture", "Times as fast (aim 3)", "Step (aim 17 to 34)", "Jump (aim 100)");
 for (const input of chosen.filter(({ blocks }) => blocks !== undefined)) {
-  const { firstPicture, steps, jumps } = await browser.measure(input);
+  const first = percentile(await browser.firstPictures(input), 0.5);
+  const { steps, jumps } = await browser.measureSteps();
   const peer = measureGraphviz(input);
-  const first = percentile(firstPicture, 0.5);
-  download ||= browser.downloaded();
   row(
     input.name,
     peer ?? `over ${figure(GRAPHVIZ_LIMIT_MS)}`,
@@ -182,6 +216,14 @@ for (const input of chosen.filter(({ blocks }) => blocks !== undefined)) {
     percentile(jumps, 1),
   );
 }
-console.log(`\nAn element downloads ${figure(download / 1000)} KB, gzipped (aim 600).`);
+
+heading("Download before the first picture", "KB, gzipped (aim 600)");
+for (const input of all.filter(({ name, blocks }) => blocks === 0 && `download, ${name}`.includes(wanted))) {
+  const fresh = await openBrowser();
+  await fresh.firstPictures(input);
+  row(input.name, fresh.downloaded() / 1000);
+  await fresh.close();
+}
+console.log();
 console.log(`${cpus().length} cores of ${cpus()[0].model}; Node ${process.version}; Chromium ${browser.version}.`);
 await browser.close();

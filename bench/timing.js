@@ -1,6 +1,7 @@
 // How the benchmark takes times.
 
-import { execFileSync } from "node:child_process";
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
 
 const MIN_RUNS = 5;
 const MAX_RUNS = 41;
@@ -44,4 +45,14 @@ export function timeProgram(command) {
   const output = execFileSync("bash", ["-c", script, "-", ...command], { encoding: "utf8", env });
   const [start, end] = output.split(" ");
   return 1000 * (Number(end) - Number(start));
+}
+
+/**
+ * @param {string[]} command
+ * @returns {number} The most memory that it held, in megabytes. GNU time measures that.
+ */
+export function peakMemory(command) {
+  const { stderr, status } = spawnSync("time", ["--format=%M", ...command], { encoding: "utf8" });
+  assert.equal(status, 0, `time ${command.join(" ")}: ${stderr}`);
+  return Number(stderr.trim().split("\n").at(-1)) / 1000;
 }
