@@ -1,4 +1,4 @@
-//! The passes on a text's RUN line turn valid IR into valid IR, and each step can be drawn.
+//! The passes on a text's RUN line turn valid IR into valid IR, and each step can be drawn. A log plays, or is refused.
 #![no_main]
 
 #[path = "../../tests/suite/support/exercise.rs"]
