@@ -1,6 +1,7 @@
 // Runs a long input in a worker, with progress and a way to cancel. src/ui/prepared.rs says how the result comes back.
 
 import { CRASHED } from "./engine.js";
+import { install, partModules } from "./parts.js";
 
 /** @typedef {{ source: string, passes: string | undefined, options: string, epilogue: boolean }} Job */
 
@@ -42,12 +43,12 @@ export class Aside {
    * Promises an instance that has run the job, or the shared one where the page can have no worker.
    * @template {import("./engine.js").Bindings} Exports
    * @param {import("./engine.js").Engine<Exports>} engine
-   * @param {WebAssembly.Module[]} parts Those that the job needs.
    * @param {Job} job
    * @param {(panel: HTMLDialogElement) => void} show
+   * @param {WebAssembly.Module[]} [parts] Those that the job needs. By default, all that the engine has.
    * @returns {Promise<Exports>}
    */
-  async run(engine, parts, job, show) {
+  async run(engine, job, show, parts) {
     this.#panel.append(
       this.#label,
       Object.assign(document.createElement("progress"), { ariaLabel: "Working" }),
@@ -55,8 +56,10 @@ export class Aside {
     );
     const timer = setTimeout(() => show(this.#panel), PANEL_DELAY_MS);
     try {
+      parts ??= await partModules(engine.name === "element" ? ["all"] : []);
       const image = await this.#work({ module: await engine.module(), parts, job });
       const exports = image ? await engine.instance(image) : await engine.shared();
+      await install(exports, parts);
       this.#stop.signal.throwIfAborted();
       return exports;
     } finally {

@@ -510,10 +510,9 @@ export function defineElement() {
         this.#frame.adopt(viewerSheet(exports));
         this.#preview(exports, job.source);
         this.#aside = new Aside();
-        exports = await this.#aside.run(engine, parts, job, (panel) =>
-          this.#frame.root.append(Object.assign(panel, { open: true })),
-        );
-        await install(exports, parts);
+        const show = (/** @type {HTMLDialogElement} */ panel) =>
+          this.#frame.root.append(Object.assign(panel, { open: true }));
+        exports = await this.#aside.run(engine, job, show, parts);
       }
       if (generation !== this.#generation) {
         return exports;

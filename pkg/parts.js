@@ -3,7 +3,7 @@
 import { bareExportsOf, compile } from "./engine.js";
 import { PARTS } from "./generated/element-parts.js";
 
-/** @typedef {typeof import("./generated/element.js")} Exports */
+/** @typedef {import("./engine.js").Bindings} Exports */
 
 /** Holds every other part. */
 const ALL = "all";
